@@ -4,35 +4,57 @@ import dev.tickwire.protocol.Encoding;
 import dev.tickwire.protocol.internal.SnapshotReader;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /**
- * Decodes a lane's JSON snapshots. A room's members mostly get the same bytes one after another, and comparing them costs
- * far less than parsing them again.
+ * Decodes a lane's JSON snapshots. A room's members mostly get the same bytes, and comparing them costs far less than
+ * parsing them again.
  */
 final class JsonSnapshots {
+    /**
+     * Rooms arrive interleaved, and a bot that is late reads several ticks at once. Were those parsed again for each member,
+     * a late lane would get ever later.
+     */
+    static final int KEPT = 16;
+
     private static final int NONE = -1;
 
-    private final SnapshotReader reader = new SnapshotReader();
-    private byte[] decoded = new byte[0];
-    private int decodedLength = NONE;
-    private byte[] next = new byte[0];
+    private static final class Decoded {
+        final SnapshotReader reader = new SnapshotReader();
+        byte[] text = new byte[0];
+        int length = NONE;
+    }
+
+    private final Decoded[] ring = Stream.generate(Decoded::new).limit(KEPT).toArray(Decoded[]::new);
+    private int newest;
+    private byte[] text = new byte[0];
 
     /** The result holds until the next call. */
     SnapshotReader read(ByteBuf payload) {
         int length = payload.readableBytes();
-        if (next.length < length) {
-            next = new byte[2 * length];
+        if (text.length < length) {
+            text = new byte[2 * length];
         }
-        payload.getBytes(payload.readerIndex(), next, 0, length);
-        if (length != decodedLength || !Arrays.equals(decoded, 0, length, next, 0, length)) {
-            // A malformed payload leaves the reader half filled.
-            decodedLength = NONE;
-            reader.read(Encoding.JSON, payload);
-            byte[] spare = decoded;
-            decoded = next;
-            decodedLength = length;
-            next = spare;
+        payload.getBytes(payload.readerIndex(), text, 0, length);
+        for (int age = 0; age < KEPT; age++) {
+            Decoded known = ring[Math.floorMod(newest - age, KEPT)];
+            if (known.length == length && Arrays.equals(known.text, 0, length, text, 0, length)) {
+                return known.reader;
+            }
         }
-        return reader;
+        return replaceOldest(payload, length);
+    }
+
+    private SnapshotReader replaceOldest(ByteBuf payload, int length) {
+        newest = (newest + 1) % KEPT;
+        Decoded entry = ring[newest];
+        // A malformed payload leaves the reader half filled.
+        entry.length = NONE;
+        entry.reader.read(Encoding.JSON, payload);
+        byte[] spare = entry.text;
+        entry.text = text;
+        entry.length = length;
+        text = spare;
+        return entry.reader;
     }
 }

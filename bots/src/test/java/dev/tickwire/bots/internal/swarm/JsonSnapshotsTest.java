@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tickwire.protocol.MalformedMessageException;
+import dev.tickwire.protocol.internal.SnapshotReader;
 import io.netty.buffer.Unpooled;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -19,15 +22,36 @@ class JsonSnapshotsTest {
     }
 
     @Test
+    void membersThatReadSeveralTicksAtOnceShareOneDecodingOfEach() {
+        List<SnapshotReader> first = readTicks(JsonSnapshots.KEPT);
+        List<SnapshotReader> second = readTicks(JsonSnapshots.KEPT);
+        assertThat(second).isEqualTo(first).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aSnapshotThatIsNoLongerKeptIsDecodedAgain() {
+        readTicks(JsonSnapshots.KEPT + 1);
+        assertThat(Stream.of("0", "1", "2").map(this::readTick)).containsExactly(0L, 1L, 2L);
+    }
+
+    @Test
     void aMalformedSnapshotIsRefusedEveryTimeAndSpoilsNoOther() {
-        readTick("7");
+        readTicks(JsonSnapshots.KEPT);
         assertThatThrownBy(() -> readTick("8,")).isInstanceOf(MalformedMessageException.class);
         assertThatThrownBy(() -> readTick("8,")).isInstanceOf(MalformedMessageException.class);
-        assertThat(readTick("7")).isEqualTo(7);
+        assertThat(Stream.of("0", "1", "7").map(this::readTick)).containsExactly(0L, 1L, 7L);
+    }
+
+    private List<SnapshotReader> readTicks(int count) {
+        return IntStream.range(0, count).mapToObj(tick -> read("" + tick)).toList();
     }
 
     private long readTick(String tick) {
+        return read(tick).tick();
+    }
+
+    private SnapshotReader read(String tick) {
         String json = "{\"t\":\"snapshot\",\"tick\":" + tick + ",\"serverTime\":1,\"players\":[],\"objects\":[]}";
-        return snapshots.read(Unpooled.wrappedBuffer(json.getBytes(UTF_8))).tick();
+        return snapshots.read(Unpooled.wrappedBuffer(json.getBytes(UTF_8)));
     }
 }

@@ -3,7 +3,6 @@ package dev.tickwire.protocol.internal.net;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 final class WebSocketDecoder extends FrameDecoder {
     private static final int RESERVED_BITS = 0x70;
     private static final int CONTROL_BIT = 0x08;
-    private static final long HIGH_BITS = 0x8080808080808080L;
 
     private enum Expecting {
         FIRST_BYTE,
@@ -57,7 +55,7 @@ final class WebSocketDecoder extends FrameDecoder {
 
     @Override
     void deliver(ByteBuf payload) {
-        if (text && !isUtf8(payload)) {
+        if (text && !Utf8.isValid(payload)) {
             fail(FrameFault.INVALID_UTF8, "a text message is not UTF-8"); // 8.1
         } else {
             listener.onMessage(payload, text);
@@ -182,7 +180,7 @@ final class WebSocketDecoder extends FrameDecoder {
         // WIRE-8 leaves a client's code free.
         if (hasCode && role == Role.CLIENT && !Frames.isSendable(code)) {
             refuse("close code " + code + " may not be sent"); // 7.4
-        } else if (!isUtf8(payload)) {
+        } else if (!Utf8.isValid(payload)) {
             fail(FrameFault.INVALID_UTF8, "the reason in a Close is not UTF-8"); // 5.5.1
         } else {
             close();
@@ -209,15 +207,5 @@ final class WebSocketDecoder extends FrameDecoder {
 
     private void refuse(String reason) {
         fail(FrameFault.PROTOCOL, reason);
-    }
-
-    /** Skips ASCII eight bytes at a time, since nearly all JSON is that. */
-    private static boolean isUtf8(ByteBuf bytes) {
-        int index = bytes.readerIndex();
-        int end = bytes.writerIndex();
-        while (end - index >= Long.BYTES && (bytes.getLong(index) & HIGH_BITS) == 0) {
-            index += Long.BYTES;
-        }
-        return index == end || ByteBufUtil.isText(bytes, index, end - index, UTF_8);
     }
 }
