@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tickwire.cli.common.OwnJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ class LauncherTest {
     void aFreshCheckout() throws IOException {
         checkout = Files.createDirectories(folder.resolve("my checkout"));
         Files.copy(Path.of(System.getProperty("tickwire.root"), "tickwire"), checkout.resolve("tickwire"));
-        program("java", "echo \"ran $3\"");
+        program("java", "echo \"ran $*\"");
         program("mvn", "echo built >>builds; sleep 1; : >cli/target/tickwire.jar");
     }
 
@@ -39,9 +40,19 @@ class LauncherTest {
         Process serve = launch("serve");
         Process load = launch("load");
 
-        assertThat(output(serve)).endsWith("ran serve\n");
-        assertThat(output(load)).endsWith("ran load\n");
+        assertThat(output(serve)).endsWith("tickwire.jar serve\n");
+        assertThat(output(load)).endsWith("tickwire.jar load\n");
         assertThat(checkout.resolve("builds")).hasContent("built");
+    }
+
+    @Test
+    void theScriptAndTheImageStartJavaAsACapacitySearchDoes() throws Exception {
+        program("mvn", ": >cli/target/tickwire.jar");
+
+        assertThat(output(launch("serve"))).contains("ran " + String.join(" ", OwnJvm.QUICK_WARM_UP) + " -jar ");
+        assertThat(Path.of(System.getProperty("tickwire.root"), "deploy", "Dockerfile"))
+                .content()
+                .contains(OwnJvm.QUICK_WARM_UP);
     }
 
     @Test

@@ -5,11 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tickwire.cli.common.OwnJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -35,11 +35,12 @@ final class Launched implements AutoCloseable {
                 .start();
     }
 
-    /** Starts {@code tickwire} with these arguments, which are split at spaces. */
+    /** Starts it as {@code ./tickwire} would, with these arguments, which are split at spaces. */
     static Launched tickwire(Path folder, String arguments) throws IOException {
         return new Launched(
                 folder,
-                Stream.concat(Stream.of(JAVA, "-jar", JAR), Arrays.stream(arguments.split(" ")))
+                Stream.of(List.of(JAVA), OwnJvm.QUICK_WARM_UP, List.of("-jar", JAR), List.of(arguments.split(" ")))
+                        .flatMap(List::stream)
                         .toList());
     }
 
