@@ -170,6 +170,16 @@ class StressTest {
         });
     }
 
+    /** As when a load balancer dies. The other tests' clients also go at once, but in good order. */
+    @Test
+    void twoThousandClientsResetAtOnce() throws Throwable {
+        outlives(4096, () -> {
+            for (int i = 0; i < 2000; i++) {
+                stranger(Wire.TCP).socket.setSoLinger(true, 0);
+            }
+        });
+    }
+
     /** Lengths that are true, of messages that stop one byte short: 375 MiB if all were kept. */
     @Test
     void messagesThatNeverEnd() throws Throwable {

@@ -102,7 +102,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
         if (inputEnded && (discarding || decoder == null || !decoder.isPaused())) {
             session.inputEnded();
             if (outputEnded) {
-                close();
+                loop.closings.add(channel);
             }
         }
     }
@@ -235,7 +235,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
         }
         outputEnded = true;
         if (inputEnded) {
-            close();
+            loop.closings.add(channel);
         } else if (tls == null) {
             channel.shutdownOutput();
         } else {

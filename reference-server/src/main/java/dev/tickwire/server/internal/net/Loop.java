@@ -43,6 +43,7 @@ final class Loop {
 
     final CompletableFuture<Void> ended = new CompletableFuture<>();
     final LentBuffer readBuffer = new LentBuffer();
+    final Closings closings = new Closings();
     private long windowStart;
     private long eventsInWindow;
 
@@ -80,7 +81,8 @@ final class Loop {
         while (!events.isTerminated()) {
             try {
                 long dueAt = shard.endRound();
-                judgeTraffic(shard.busy() ? napThenPoll(dueAt) : sleep(dueAt));
+                boolean moreToClose = closings.closeSome();
+                judgeTraffic(shard.busy() || moreToClose ? napThenPoll(dueAt) : sleep(dueAt));
             } catch (RuntimeException | Error e) {
                 // Every room of the shard would freeze with the thread.
                 LOG.error("A round of the server failed", e);
