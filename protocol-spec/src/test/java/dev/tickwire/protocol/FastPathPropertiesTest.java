@@ -148,7 +148,8 @@ class FastPathPropertiesTest {
     private Message read(Message kind, Encoding encoding, ByteBuf payload) {
         if (kind instanceof Input) {
             input.read(encoding, payload);
-            return input.toMessage();
+            Vec3 vel = new Vec3(input.vx, input.vy, input.vz);
+            return new Input(input.seq, input.pos(), vel, input.yaw, input.pitch, input.flags);
         } else if (kind instanceof Snapshot) {
             snapshotReader.read(encoding, payload);
             return snapshotReader.toMessage();

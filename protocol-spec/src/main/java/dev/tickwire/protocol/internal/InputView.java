@@ -102,10 +102,6 @@ public final class InputView {
         return new Vec3(x, y, z);
     }
 
-    public ClientMessage.Input toMessage() {
-        return new ClientMessage.Input(seq, pos(), new Vec3(vx, vy, vz), yaw, pitch, flags);
-    }
-
     public PlayerPose toPose(long playerId, int age) {
         return new PlayerPose(playerId, seq, age, pos(), new Vec3(vx, vy, vz), yaw, pitch, flags);
     }
