@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -154,15 +155,16 @@ final class Terrain {
         return new Blocks(chunk);
     }
 
-    /** Takes the next chunks, which must be just these, acknowledging them as they come. Returns their order. */
+    /** Takes the next chunks, which must be these, once each, acknowledging them as they come. Returns their order. */
     List<Cell> receive(List<Cell> cells) throws InterruptedException {
         List<Cell> order = new ArrayList<>();
         while (order.size() < cells.size()) {
             List<Cell> batch = new ArrayList<>(List.of(cellOf(player.expect(Chunk.class))));
             player.inbox().drain(Chunk.class).forEach(chunk -> batch.add(cellOf(chunk)));
             holds(cells.containsAll(batch), "only the chunks " + cells, batch);
-            player.send(new ChunkAck(batch));
             order.addAll(batch);
+            holds(Set.copyOf(order).size() == order.size(), "each chunk once", order);
+            player.send(new ChunkAck(batch));
         }
         return order;
     }
