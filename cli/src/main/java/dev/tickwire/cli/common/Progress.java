@@ -42,6 +42,11 @@ public final class Progress implements AutoCloseable {
         out.flush();
     }
 
+    /** Says that the status no longer holds, so that a log gets the next one at once. */
+    public synchronized void endStage() {
+        nextPlainLine = nanoTime.getAsLong();
+    }
+
     /** Prints text that stays, above the status. The caller makes foreign text printable. */
     public synchronized void println(String text) {
         erase();

@@ -128,6 +128,7 @@ final class SuiteOptions {
             try (var progress = Progress.on(command.commandLine().getErr());
                     Target<T> target = starter.start(options, progress)) {
                 starting.set(false);
+                progress.endStage();
                 result = runner.run(target, info, (each, wire) -> rerun(each, wire, targetWords), show(progress));
             } catch (NoVerdictException | InterruptedException e) {
                 Thread.interrupted();

@@ -25,6 +25,17 @@ class ProgressTest {
     }
 
     @Test
+    void aNewStageDoesNotWaitItsTurn() {
+        try (var progress = progress(false, Map.of())) {
+            progress.update("waiting");
+            progress.endStage();
+            progress.update("1 done");
+            progress.update("2 done");
+        }
+        assertThat(screen.toString().lines()).containsExactly("waiting", "1 done");
+    }
+
+    @Test
     void redrawsOneLineWithinTheTerminalsWidth() {
         try (var progress = progress(true, Map.of("COLUMNS", "10"))) {
             progress.update("one");
