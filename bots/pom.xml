@@ -21,10 +21,5 @@
       <groupId>dev.tickwire</groupId>
       <artifactId>tickwire-reports</artifactId>
     </dependency>
-    <dependency>
-      <groupId>dev.tickwire</groupId>
-      <artifactId>tickwire-server</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

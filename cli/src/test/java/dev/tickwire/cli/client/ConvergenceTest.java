@@ -1,8 +1,14 @@
-package dev.tickwire.client;
+package dev.tickwire.cli.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tickwire.client.Pose;
+import dev.tickwire.client.Room;
+import dev.tickwire.client.RoomOptions;
+import dev.tickwire.client.SharedObjects;
+import dev.tickwire.client.TickwireClient;
+import dev.tickwire.client.World;
 import dev.tickwire.protocol.Anim;
 import dev.tickwire.protocol.Cell;
 import dev.tickwire.protocol.ChunkData;

@@ -1,4 +1,4 @@
-package dev.tickwire.client;
+package dev.tickwire.cli.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,7 +1,12 @@
-package dev.tickwire.client;
+package dev.tickwire.cli.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tickwire.client.ClientBuilder;
+import dev.tickwire.client.Closed;
+import dev.tickwire.client.Room;
+import dev.tickwire.client.RoomOptions;
+import dev.tickwire.client.TickwireClient;
 import dev.tickwire.protocol.ServerMessage;
 import dev.tickwire.protocol.Wire;
 import dev.tickwire.server.TickwireServer;
