@@ -36,7 +36,9 @@
     <!-- Netty returns a future from every write and close; failures arrive through the pipeline. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.* -Xep:FutureReturnValueIgnored:OFF</errorprone>
     <!-- Tests are short, so the optimising compiler would cost more than it saves. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens java.base/java.lang=ALL-UNNAMED</test.jvm>
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <!-- For the last modules, which are built alone and whose tests mostly wait. -->
+    <test.forks>2</test.forks>
     <test.tags/>
     <test.excludedTags>proof</test.excludedTags>
   </properties>
@@ -193,7 +195,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm}</argLine>
+            <argLine>${test.jvm} --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
             <groups>${test.tags}</groups>
             <excludedGroups>${test.excludedTags}</excludedGroups>
             <systemPropertyVariables>
@@ -213,7 +215,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm}</argLine>
+            <argLine>${test.jvm} --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
             <groups>${test.tags}</groups>
             <excludedGroups>${test.excludedTags}</excludedGroups>
             <systemPropertyVariables>
@@ -328,7 +330,8 @@
     <profile>
       <id>proofs</id>
       <properties>
-        <test.jvm>--add-opens java.base/java.lang=ALL-UNNAMED</test.jvm>
+        <test.jvm/>
+        <test.forks>1</test.forks>
         <test.tags>proof</test.tags>
         <test.excludedTags/>
       </properties>

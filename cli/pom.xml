@@ -12,6 +12,10 @@
   <artifactId>tickwire-cli</artifactId>
   <description>The tickwire command.</description>
 
+  <properties>
+    <forkCount>${test.forks}</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tickwire</groupId>
@@ -104,6 +108,7 @@
         <configuration>
           <systemPropertyVariables>
             <tickwire.jar>${project.build.directory}/tickwire.jar</tickwire.jar>
+            <tickwire.javaOpts>${test.jvm}</tickwire.javaOpts>
           </systemPropertyVariables>
         </configuration>
         <executions>

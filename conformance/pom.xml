@@ -12,6 +12,10 @@
   <artifactId>tickwire-conformance</artifactId>
   <description>The conformance suite for clients and servers.</description>
 
+  <properties>
+    <forkCount>${test.forks}</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tickwire</groupId>

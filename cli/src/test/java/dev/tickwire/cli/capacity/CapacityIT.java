@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tickwire.cli.BuiltJar;
 import dev.tickwire.reports.internal.StoredResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -52,13 +52,7 @@ class CapacityIT {
     }
 
     private Process start(String server) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-jar",
-                System.getProperty("tickwire.jar"),
-                "capacity",
-                "--out",
-                folder.toString()));
+        List<String> command = BuiltJar.command("capacity", "--out", folder.toString());
         command.addAll(List.of((BRIEFLY + server).split(" ")));
         var builder = new ProcessBuilder(command);
         // An operator's shell holds the settings of their own server, which the measured one must not take.

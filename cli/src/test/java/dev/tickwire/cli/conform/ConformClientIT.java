@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tickwire.cli.BuiltJar;
 import dev.tickwire.conformance.Conformance;
 import dev.tickwire.protocol.Wire;
 import java.io.IOException;
@@ -32,9 +33,6 @@ import org.junit.jupiter.api.io.TempDir;
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "needs SIGTERM and a shell")
 @Timeout(300)
 class ConformClientIT {
-    private static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    private static final String JAR = System.getProperty("tickwire.jar");
     private static final Duration BUSY_MACHINE = Duration.ofMinutes(2);
 
     private final List<Process> started = new ArrayList<>();
@@ -95,7 +93,7 @@ class ConformClientIT {
 
     @TestFactory
     Stream<DynamicTest> theSuiteRunsAsDynamicTests() {
-        return Conformance.client(JAVA, "-cp", JAR, "dev.tickwire.client.internal.AdapterMain")
+        return Conformance.client(BuiltJar.JAVA, "-cp", BuiltJar.JAR, "dev.tickwire.client.internal.AdapterMain")
                 .only("roster/follows-the-host")
                 .wires(Wire.TCP)
                 .tests();
@@ -133,8 +131,7 @@ class ConformClientIT {
     }
 
     private Process tickwire(String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(JAVA, "-jar", JAR));
-        command.addAll(List.of(arguments));
+        List<String> command = BuiltJar.command(arguments);
         command.add(command.contains("--") ? command.indexOf("--") : command.size(), "--out=" + folder);
         return start(command.toArray(String[]::new));
     }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tickwire.cli.BuiltJar;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -24,12 +25,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code tickwire conform server} from the built jar. */
 class ConformServerIT {
-    private static final List<String> TICKWIRE = List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-jar",
-            System.getProperty("tickwire.jar"));
-
     @TempDir
     Path folder;
 
@@ -146,8 +141,7 @@ class ConformServerIT {
     private static List<String> withServer(String... options) {
         List<String> arguments = new ArrayList<>(List.of(options));
         arguments.add("--");
-        arguments.addAll(TICKWIRE);
-        arguments.addAll(List.of("serve", "--quiet", "--port", "{port}"));
+        arguments.addAll(BuiltJar.command("serve", "--quiet", "--port", "{port}"));
         return arguments;
     }
 
@@ -156,9 +150,8 @@ class ConformServerIT {
     }
 
     private ProcessBuilder suite(List<String> arguments) {
-        List<String> command = new ArrayList<>(TICKWIRE);
-        command.addAll(
-                List.of("conform", "server", "--out", folder.resolve("out").toString()));
+        List<String> command = BuiltJar.command(
+                "conform", "server", "--out", folder.resolve("out").toString());
         command.addAll(arguments);
         var builder = new ProcessBuilder(command);
         // Many CI systems set this, and it must not change which image is meant.

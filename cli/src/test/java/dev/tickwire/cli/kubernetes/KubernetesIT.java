@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tickwire.cli.BuiltJar;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -195,16 +196,12 @@ class KubernetesIT {
                 "--warmup=2s",
                 "--out=" + out);
         Stream.concat(usual, Stream.of(overrides)).forEach(option -> options.put(option.split("=", 2)[0], option));
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                System.getProperty("tickwire.jar"),
+        List<String> command = BuiltJar.command(
                 "load",
                 "--kubernetes",
                 "--gate=poseDelay.p99<=5s",
                 "--gate=poseDelay.worstRoom.p50<=5s",
-                "--gate=smoothness.frozen<=50%"));
+                "--gate=smoothness.frozen<=50%");
         command.addAll(options.values());
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())

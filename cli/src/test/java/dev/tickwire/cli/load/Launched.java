@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tickwire.cli.common.OwnJvm;
+import dev.tickwire.cli.BuiltJar;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,14 +15,9 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The built jar as a process of its own, in a folder of its own. */
 final class Launched implements AutoCloseable {
-    static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    static final String JAR = System.getProperty("tickwire.jar");
-
     private final Path folder;
     private final Process process;
 
@@ -37,11 +32,7 @@ final class Launched implements AutoCloseable {
 
     /** Starts it as {@code ./tickwire} would, with these arguments, which are split at spaces. */
     static Launched tickwire(Path folder, String arguments) throws IOException {
-        return new Launched(
-                folder,
-                Stream.of(List.of(JAVA), OwnJvm.QUICK_WARM_UP, List.of("-jar", JAR), List.of(arguments.split(" ")))
-                        .flatMap(List::stream)
-                        .toList());
+        return new Launched(folder, BuiltJar.command(arguments.split(" ")));
     }
 
     /** Waits for output that matches, and returns the match. */

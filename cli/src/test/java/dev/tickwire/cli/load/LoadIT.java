@@ -3,6 +3,7 @@ package dev.tickwire.cli.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tickwire.cli.BuiltJar;
 import dev.tickwire.protocol.Wire;
 import dev.tickwire.server.TickwireServer;
 import java.nio.file.Files;
@@ -20,12 +21,12 @@ class LoadIT {
     @Test
     void theJarAloneRunsALoadTestAndWritesItsReport() throws Exception {
         Path jar = Files.copy(
-                Path.of(Launched.JAR),
+                Path.of(BuiltJar.JAR),
                 Files.createDirectory(folder.resolve("a b")).resolve("tickwire.jar"));
         String load =
                 "load --players 32 --ramp 1s --warmup 2s --duration 3s --gate poseDelay.p99<=5s --gate smoothness.frozen<=100%";
         List<String> command = Stream.concat(
-                        Stream.of(Launched.JAVA, "-jar", jar.toString()), Arrays.stream(load.split(" ")))
+                        Stream.of(BuiltJar.JAVA, "-jar", jar.toString()), Arrays.stream(load.split(" ")))
                 .toList();
 
         try (Launched run = new Launched(jar.getParent(), command)) {
@@ -56,7 +57,7 @@ class LoadIT {
     @Test
     void tooFewDescriptorsAreFoundBeforeTheRamp() throws Exception {
         List<String> command =
-                List.of("sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh", Launched.JAVA, "-jar", Launched.JAR, "load");
+                List.of("sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh", BuiltJar.JAVA, "-jar", BuiltJar.JAR, "load");
 
         try (Launched run = new Launched(folder, command)) {
             assertThat(run.exitStatus()).isEqualTo(3);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tickwire.cli.BuiltJar;
 import dev.tickwire.protocol.Wire;
 import dev.tickwire.server.TickwireServer;
 import java.io.IOException;
@@ -135,9 +136,9 @@ class LoadProofsIT {
                                 "-c",
                                 script,
                                 "sh",
-                                Launched.JAVA,
+                                BuiltJar.JAVA,
                                 "-jar",
-                                Launched.JAR,
+                                BuiltJar.JAR,
                                 "load",
                                 "--duration",
                                 "2s")));
@@ -166,7 +167,7 @@ class LoadProofsIT {
     }
 
     private long liveBytes(Launched jvm) throws Exception {
-        String jcmd = Path.of(Launched.JAVA).resolveSibling("jcmd").toString();
+        String jcmd = Path.of(BuiltJar.JAVA).resolveSibling("jcmd").toString();
         try (Launched histogram =
                 new Launched(folder.resolve("jcmd"), List.of(jcmd, Long.toString(jvm.pid()), "GC.class_histogram"))) {
             return Long.parseLong(
