@@ -22,9 +22,12 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** An adapter that is missing, crashes, hangs or prints rubbish gets a clear message, and leaves no process behind. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "the adapters are shell scripts")
+@Execution(ExecutionMode.CONCURRENT)
 @Timeout(120)
 class BrokenAdaptersTest {
     private static final String READY =
