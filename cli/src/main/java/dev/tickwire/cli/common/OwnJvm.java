@@ -1,5 +1,6 @@
 package dev.tickwire.cli.common;
 
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,11 @@ public final class OwnJvm {
     public static final List<String> QUICK_WARM_UP = List.of("-XX:InlineSmallCode=500", "-XX:FreqInlineSize=100");
 
     private OwnJvm() {}
+
+    /** Tells whether this JVM lacks {@link #QUICK_WARM_UP}, which a jar cannot ask for by itself. */
+    public static boolean warmsUpSlowly() {
+        return !ManagementFactory.getRuntimeMXBean().getInputArguments().containsAll(QUICK_WARM_UP);
+    }
 
     /** Returns the words of the command. */
     public static List<String> command(List<String> jvmOptions, Class<?> main, String... arguments) {

@@ -5,6 +5,7 @@ import dev.tickwire.bots.internal.Dialects;
 import dev.tickwire.cli.common.Conclusion;
 import dev.tickwire.cli.common.Interruption;
 import dev.tickwire.cli.common.OutOption;
+import dev.tickwire.cli.common.OwnJvm;
 import dev.tickwire.cli.common.Progress;
 import dev.tickwire.cli.kubernetes.KubernetesOptions;
 import dev.tickwire.cli.kubernetes.Signal;
@@ -140,6 +141,10 @@ public final class LoadCommand implements Callable<Integer> {
                         + ", for " + Durations.format(plan.intoHold(1))
                         + plan.shard().map(part -> "; shard " + part).orElse("")));
                 result = runner.run(progress::update);
+                if (result.wantsAFasterGenerator() && OwnJvm.warmsUpSlowly()) {
+                    progress.println("The generator was late. It gets up to speed sooner with `java "
+                            + String.join(" ", OwnJvm.QUICK_WARM_UP) + " -jar`, as ./tickwire starts it.");
+                }
             }
             return Conclusion.of(result, folder, command);
         }

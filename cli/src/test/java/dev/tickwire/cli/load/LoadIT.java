@@ -36,6 +36,7 @@ class LoadIT {
             // A machine so busy that the generator skips inputs gives no verdict, and must say so.
             boolean starved = result.requiredAt("/generator/offered").asDouble() < 0.99;
             assertThat(status).as(run.output()).isEqualTo(starved ? 3 : 0);
+            assertThat(run.output().contains("-XX:InlineSmallCode")).isEqualTo(starved);
             assertThat(result.at("/players/joined").asInt()).isEqualTo(32);
             assertThat(result.at("/measures/poseDelay/count").asInt()).isBetween(1, 32 * 20 * 3);
             assertThat(run.reportFolder().toFile().list())

@@ -109,6 +109,12 @@ public final class LoadResult implements Result {
         return missed(Verdict.INVALID).isEmpty() ? Verdict.PASS : Verdict.INVALID;
     }
 
+    /** Tells whether the run has no verdict, and a faster generator might have got one. */
+    public boolean wantsAFasterGenerator() {
+        return verdict() == Verdict.INVALID
+                && (offeredTooLittle() || !missed(Verdict.INVALID).isEmpty());
+    }
+
     /** Returns why the run did not pass, a line each, the deciding reasons first. */
     public List<String> reasons() {
         List<String> reasons = new ArrayList<>();
@@ -148,13 +154,17 @@ public final class LoadResult implements Result {
     List<String> faults() {
         List<String> faults = new ArrayList<>(data.invalidReasons());
         GeneratorHealth generator = data.generator();
-        if (generator.missedByOwnFault() * 100 > generator.plannedInputs() * MOST_MISSED_PERCENT) {
+        if (offeredTooLittle()) {
             faults.add(
                     "The generator offered only "
                             + Figures.percent(1 - (double) generator.missedByOwnFault() / generator.plannedInputs())
                             + " of the planned load, through its own fault. Give it more CPU, or spread the players over shards.");
         }
         return faults;
+    }
+
+    private boolean offeredTooLittle() {
+        return data.generator().missedByOwnFault() * 100 > data.generator().plannedInputs() * MOST_MISSED_PERCENT;
     }
 
     private List<GateResult> missed(Verdict how) {

@@ -179,6 +179,16 @@ class VerdictTest {
         assertThat(verdict(steady(50, 50).generator(health))).isEqualTo(expected);
     }
 
+    @Test
+    void onlyLatenessWantsAFasterGenerator() {
+        GeneratorHealth skipping = new GeneratorHealth(Distribution.EMPTY, 2, 0, 0, 0, 10_000, 9000, 1000);
+
+        assertThat(List.of(steady(150, 50), steady(50, 50).generator(skipping)))
+                .allMatch(run -> judged(run).wantsAFasterGenerator());
+        assertThat(List.of(steady(50, 50), steady(150, 150), steady(50, 50).interrupted()))
+                .noneMatch(run -> judged(run).wantsAFasterGenerator());
+    }
+
     private static Verdict verdict(LoadData.Builder run) {
         return judged(run).verdict();
     }
