@@ -35,6 +35,9 @@ final class SmallServer implements AutoCloseable {
                         "ulimit -n " + descriptors + " && exec \"$0\" \"$@\"",
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx256m",
+                        // As ./tickwire starts it.
+                        "-XX:InlineSmallCode=500",
+                        "-XX:FreqInlineSize=100",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-cp",
                         System.getProperty("java.class.path"),
