@@ -20,7 +20,8 @@ jobs:
       - name: Start the server
         run: |
           # Your own server goes here. It must free the generator's address from its per-address limits.
-          java -jar tools/tickwire.jar serve --trust 127.0.0.0/8 > server.log 2>&1 &
+          # On one thread the reference server is always busy enough to batch, so that two runs are alike.
+          java -jar tools/tickwire.jar serve --trust 127.0.0.0/8 --threads 1 > server.log 2>&1 &
           timeout 60 bash -c 'until (: < /dev/tcp/127.0.0.1/7777) 2>/dev/null; do sleep 1; done'
 
       # For a plan of your own, put `load/plan.yaml --accounts FILE.csv` in place of `mixed`.
