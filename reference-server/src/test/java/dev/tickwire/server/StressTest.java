@@ -3,6 +3,7 @@ package dev.tickwire.server;
 import static dev.tickwire.server.internal.sim.Messages.ZERO;
 import static dev.tickwire.server.internal.sim.Messages.emit;
 import static dev.tickwire.server.internal.sim.Messages.hello;
+import static dev.tickwire.server.internal.sim.Messages.input;
 import static dev.tickwire.server.internal.sim.Messages.join;
 import static dev.tickwire.server.internal.sim.Messages.room;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -176,6 +177,19 @@ class StressTest {
         outlives(4096, () -> {
             for (int i = 0; i < 2000; i++) {
                 stranger(Wire.TCP).socket.setSoLinger(true, 0);
+            }
+        });
+    }
+
+    /** Each departure is announced to members who have gone too, so here writes meet the resets first. */
+    @Test
+    void twoThousandPlayersInRoomsResetAtOnce() throws Throwable {
+        outlives(4096, () -> {
+            for (int i = 0; i < 2000; i++) {
+                SocketClient player =
+                        stranger(Wire.TCP).send(room().code("#R" + i / 16).create(), input(0, 0));
+                player.await(ServerMessage.Welcome.class);
+                player.socket.setSoLinger(true, 0);
             }
         });
     }

@@ -102,7 +102,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
         if (inputEnded && (discarding || decoder == null || !decoder.isPaused())) {
             session.inputEnded();
             if (outputEnded) {
-                loop.closings.add(channel);
+                close();
             }
         }
     }
@@ -235,7 +235,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
         }
         outputEnded = true;
         if (inputEnded) {
-            loop.closings.add(channel);
+            close();
         } else if (tls == null) {
             channel.shutdownOutput();
         } else {

@@ -43,7 +43,6 @@ final class Loop {
 
     final CompletableFuture<Void> ended = new CompletableFuture<>();
     final LentBuffer readBuffer = new LentBuffer();
-    final Closings closings = new Closings();
     private long windowStart;
     private long eventsInWindow;
 
@@ -55,7 +54,8 @@ final class Loop {
             Budget queues,
             Budget unfinishedInput) {
         this.thread = new FastThreadLocalThread(this::run, name);
-        this.events = new ManualIoEventLoop(thread, transport.ioHandlers());
+        this.events = new ManualIoEventLoop(
+                thread, owner -> new PacedHangUps(transport.ioHandlers().newHandler(owner)));
         this.shard = new Shard(this::submit, clock, new SecureRandom(), counters, queues);
         this.unfinishedInput = unfinishedInput;
         thread.setDaemon(true);
@@ -81,8 +81,7 @@ final class Loop {
         while (!events.isTerminated()) {
             try {
                 long dueAt = shard.endRound();
-                boolean moreToClose = closings.closeSome();
-                judgeTraffic(shard.busy() || moreToClose ? napThenPoll(dueAt) : sleep(dueAt));
+                judgeTraffic(shard.busy() ? napThenPoll(dueAt) : sleep(dueAt));
             } catch (RuntimeException | Error e) {
                 // Every room of the shard would freeze with the thread.
                 LOG.error("A round of the server failed", e);
