@@ -1,22 +1,19 @@
 package dev.tickwire.cli;
 
 import dev.tickwire.cli.common.OwnJvm;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** The jar that the integration tests run. */
 public final class BuiltJar {
-    public static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
     public static final String JAR = System.getProperty("tickwire.jar");
 
     private BuiltJar() {}
 
     /** Returns a new list of the words that {@code ./tickwire} would run, with the build's choice of {@code JAVA_OPTS}. */
     public static List<String> command(String... arguments) {
-        List<String> words = new ArrayList<>(List.of(JAVA));
+        List<String> words = new ArrayList<>(List.of(OwnJvm.JAVA));
         words.addAll(OwnJvm.QUICK_WARM_UP);
         Stream.of(System.getProperty("tickwire.javaOpts", "").split(" "))
                 .filter(option -> !option.isEmpty())

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The script {@code ./tickwire}, with stand-ins for Maven and Java. */
 @DisabledOnOs(OS.WINDOWS)
@@ -46,13 +48,24 @@ class LauncherTest {
     }
 
     @Test
-    void theScriptAndTheImageStartJavaAsACapacitySearchDoes() throws Exception {
+    void theScriptStartsJavaAsACapacitySearchDoes() throws Exception {
         program("mvn", ": >cli/target/tickwire.jar");
 
         assertThat(output(launch("serve"))).contains("ran " + String.join(" ", OwnJvm.QUICK_WARM_UP) + " -jar ");
-        assertThat(Path.of(System.getProperty("tickwire.root"), "deploy", "Dockerfile"))
-                .content()
-                .contains(OwnJvm.QUICK_WARM_UP);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "deploy/Dockerfile",
+                "docs/commands.md",
+                "docs/server.md",
+                "examples/ci/load-test.yml",
+                "examples/gatling-project/pom.xml",
+                "reference-server/src/test/java/dev/tickwire/server/SmallServer.java"
+            })
+    void whateverElseStartsJavaGivesTheSameOptions(String file) {
+        assertThat(Path.of(System.getProperty("tickwire.root"), file)).content().contains(OwnJvm.QUICK_WARM_UP);
     }
 
     @Test

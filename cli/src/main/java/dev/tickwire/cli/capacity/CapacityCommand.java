@@ -5,6 +5,7 @@ import dev.tickwire.bots.internal.PlanLimits;
 import dev.tickwire.cli.common.Conclusion;
 import dev.tickwire.cli.common.Interruption;
 import dev.tickwire.cli.common.OutOption;
+import dev.tickwire.cli.common.OwnJvm;
 import dev.tickwire.cli.common.Progress;
 import dev.tickwire.cli.common.Terminal;
 import dev.tickwire.cli.load.LoadOptions;
@@ -15,6 +16,7 @@ import dev.tickwire.reports.BadInputException;
 import dev.tickwire.reports.NoVerdictException;
 import dev.tickwire.reports.internal.Durations;
 import dev.tickwire.reports.internal.Text;
+import dev.tickwire.reports.internal.capacity.Bottleneck;
 import dev.tickwire.reports.internal.capacity.CapacityResult;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -105,6 +107,9 @@ public final class CapacityCommand implements Callable<Integer> {
                         search,
                         Terminal.attached() ? progress::update : status -> {},
                         step -> progress.println(step.toString()));
+                if (result.finding().limit().bottleneck() == Bottleneck.GENERATOR) {
+                    OwnJvm.warmUpAdvice().ifPresent(progress::println);
+                }
             }
             return Conclusion.of(result, folder, command);
         } catch (NoVerdictException e) {

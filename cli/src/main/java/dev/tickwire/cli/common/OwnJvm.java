@@ -4,23 +4,30 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Starts a part of Tickwire as a process of its own, with the Java and the classes of this one. */
 public final class OwnJvm {
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     /** The options with which {@code ./tickwire} and the image start Java: less inlining, so that compiling ends sooner. */
     public static final List<String> QUICK_WARM_UP = List.of("-XX:InlineSmallCode=500", "-XX:FreqInlineSize=100");
 
     private OwnJvm() {}
 
-    /** Tells whether this JVM lacks {@link #QUICK_WARM_UP}, which a jar cannot ask for by itself. */
-    public static boolean warmsUpSlowly() {
-        return !ManagementFactory.getRuntimeMXBean().getInputArguments().containsAll(QUICK_WARM_UP);
+    /** Returns advice for a generator that fell behind, if this JVM lacks {@link #QUICK_WARM_UP}, which a jar cannot ask for. */
+    public static Optional<String> warmUpAdvice() {
+        if (ManagementFactory.getRuntimeMXBean().getInputArguments().containsAll(QUICK_WARM_UP)) {
+            return Optional.empty();
+        }
+        return Optional.of("The generator fell behind. It gets up to speed sooner with `java "
+                + String.join(" ", QUICK_WARM_UP) + " -jar`, as ./tickwire starts it.");
     }
 
     /** Returns the words of the command. */
     public static List<String> command(List<String> jvmOptions, Class<?> main, String... arguments) {
-        List<String> words = new ArrayList<>();
-        words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        List<String> words = new ArrayList<>(List.of(JAVA));
         words.addAll(QUICK_WARM_UP);
         words.addAll(jvmOptions);
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));

@@ -141,9 +141,8 @@ public final class LoadCommand implements Callable<Integer> {
                         + ", for " + Durations.format(plan.intoHold(1))
                         + plan.shard().map(part -> "; shard " + part).orElse("")));
                 result = runner.run(progress::update);
-                if (result.wantsAFasterGenerator() && OwnJvm.warmsUpSlowly()) {
-                    progress.println("The generator was late. It gets up to speed sooner with `java "
-                            + String.join(" ", OwnJvm.QUICK_WARM_UP) + " -jar`, as ./tickwire starts it.");
+                if (result.wantsAFasterGenerator()) {
+                    OwnJvm.warmUpAdvice().ifPresent(progress::println);
                 }
             }
             return Conclusion.of(result, folder, command);

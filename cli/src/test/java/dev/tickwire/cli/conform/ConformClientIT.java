@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tickwire.cli.BuiltJar;
+import dev.tickwire.cli.common.OwnJvm;
 import dev.tickwire.conformance.Conformance;
 import dev.tickwire.protocol.Wire;
 import java.io.IOException;
@@ -93,7 +94,7 @@ class ConformClientIT {
 
     @TestFactory
     Stream<DynamicTest> theSuiteRunsAsDynamicTests() {
-        return Conformance.client(BuiltJar.JAVA, "-cp", BuiltJar.JAR, "dev.tickwire.client.internal.AdapterMain")
+        return Conformance.client(OwnJvm.JAVA, "-cp", BuiltJar.JAR, "dev.tickwire.client.internal.AdapterMain")
                 .only("roster/follows-the-host")
                 .wires(Wire.TCP)
                 .tests();

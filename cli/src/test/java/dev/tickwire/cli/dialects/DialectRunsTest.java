@@ -3,6 +3,7 @@ package dev.tickwire.cli.dialects;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tickwire.cli.LoadRun;
+import dev.tickwire.cli.common.OwnJvm;
 import dev.tickwire.protocol.Wire;
 import dev.tickwire.server.TickwireServer;
 import java.io.IOException;
@@ -80,8 +81,7 @@ class DialectRunsTest {
                 TOY + "/ToyDialect.java",
                 TOY + "/ToyServer.java");
         tool("jar", "-cf", jar, "-C", classes, ".", "-C", TOY.toString(), "META-INF");
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process server = new ProcessBuilder(java, "-cp", jar, "ToyServer", "0").start();
+        Process server = new ProcessBuilder(OwnJvm.JAVA, "-cp", jar, "ToyServer", "0").start();
         try {
             assertMeasured(load("build", server.inputReader().readLine(), "--dialect=toy", "--plugin=" + jar));
         } finally {

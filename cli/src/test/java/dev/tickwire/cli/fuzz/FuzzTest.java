@@ -3,6 +3,7 @@ package dev.tickwire.cli.fuzz;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tickwire.cli.common.OwnJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +77,7 @@ class FuzzTest {
 
     private List<String> command(Parser parser, Path corpus) {
         return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                OwnJvm.JAVA,
                 "-Xmx256m",
                 "-XX:+UseSerialGC",
                 "-Djava.io.tmpdir=" + scratch,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tickwire.cli.BuiltJar;
+import dev.tickwire.cli.common.OwnJvm;
 import dev.tickwire.protocol.Wire;
 import dev.tickwire.server.TickwireServer;
 import java.nio.file.Files;
@@ -26,7 +27,7 @@ class LoadIT {
         String load =
                 "load --players 32 --ramp 1s --warmup 2s --duration 3s --gate poseDelay.p99<=5s --gate smoothness.frozen<=100%";
         List<String> command = Stream.concat(
-                        Stream.of(BuiltJar.JAVA, "-jar", jar.toString()), Arrays.stream(load.split(" ")))
+                        Stream.of(OwnJvm.JAVA, "-jar", jar.toString()), Arrays.stream(load.split(" ")))
                 .toList();
 
         try (Launched run = new Launched(jar.getParent(), command)) {
@@ -58,7 +59,7 @@ class LoadIT {
     @Test
     void tooFewDescriptorsAreFoundBeforeTheRamp() throws Exception {
         List<String> command =
-                List.of("sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh", BuiltJar.JAVA, "-jar", BuiltJar.JAR, "load");
+                List.of("sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh", OwnJvm.JAVA, "-jar", BuiltJar.JAR, "load");
 
         try (Launched run = new Launched(folder, command)) {
             assertThat(run.exitStatus()).isEqualTo(3);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tickwire.cli.BuiltJar;
+import dev.tickwire.cli.common.OwnJvm;
 import dev.tickwire.protocol.Wire;
 import dev.tickwire.server.TickwireServer;
 import java.io.IOException;
@@ -136,7 +137,7 @@ class LoadProofsIT {
                                 "-c",
                                 script,
                                 "sh",
-                                BuiltJar.JAVA,
+                                OwnJvm.JAVA,
                                 "-jar",
                                 BuiltJar.JAR,
                                 "load",
@@ -167,7 +168,7 @@ class LoadProofsIT {
     }
 
     private long liveBytes(Launched jvm) throws Exception {
-        String jcmd = Path.of(BuiltJar.JAVA).resolveSibling("jcmd").toString();
+        String jcmd = Path.of(OwnJvm.JAVA).resolveSibling("jcmd").toString();
         try (Launched histogram =
                 new Launched(folder.resolve("jcmd"), List.of(jcmd, Long.toString(jvm.pid()), "GC.class_histogram"))) {
             return Long.parseLong(

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.condition.OS.LINUX;
 import static org.junit.jupiter.api.condition.OS.WINDOWS;
 
 import dev.tickwire.cli.Main;
+import dev.tickwire.cli.common.OwnJvm;
 import dev.tickwire.protocol.ClientMessage;
 import dev.tickwire.protocol.Codec;
 import dev.tickwire.protocol.Encoding;
@@ -123,11 +124,7 @@ class ServeCommandTest {
     }
 
     private static List<String> tickwire(String... arguments) {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command = new ArrayList<>(List.of(
-                java, "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), Main.class.getName()));
-        command.addAll(List.of(arguments));
-        return command;
+        return OwnJvm.command(List.of("-XX:TieredStopAtLevel=1"), Main.class, arguments);
     }
 
     private int run(String... arguments) {
