@@ -33,8 +33,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <gatling.version>3.15.1</gatling.version>
+    <errorprone.version>2.42.0</errorprone.version>
     <!-- Netty returns a future from every write and close; failures arrive through the pipeline. -->
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.* -Xep:FutureReturnValueIgnored:OFF</errorprone>
+    <errorprone.exception>-Xep:FutureReturnValueIgnored:OFF</errorprone.exception>
     <!-- Tests are short, so the optimising compiler would cost more than it saves. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
     <!-- For the last modules, which are built alone and whose tests mostly wait. -->
@@ -289,18 +290,30 @@
           </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
+            <dependencies>
+              <dependency>
+                <groupId>org.codehaus.plexus</groupId>
+                <artifactId>plexus-compiler-javac-errorprone</artifactId>
+                <version>2.15.0</version>
+              </dependency>
+              <dependency>
+                <groupId>com.google.errorprone</groupId>
+                <artifactId>error_prone_core</artifactId>
+                <version>${errorprone.version}</version>
+              </dependency>
+            </dependencies>
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tickwire -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand</arg>
+                <arg>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.* ${errorprone.exception} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tickwire -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>${errorprone.version}</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -313,10 +326,14 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
+                  <!-- Loads Error Prone once for all modules, where -Xplugin loads it for each. It cannot load NullAway. -->
+                  <compilerId>javac-with-errorprone</compilerId>
+                  <proc>none</proc>
+                  <annotationProcessorPaths combine.self="override"/>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                    <arg>${errorprone.exception}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
