@@ -16,7 +16,7 @@ from install import HERE, build, install, versions
 from programs import CACHE, Figures, RunError
 
 JAR = HERE.parents[1] / "cli/target/tickwire.jar"
-TICKWIRE = f"java -jar {shlex.quote(str(JAR))}"
+TICKWIRE = shlex.quote(str(HERE.parents[1] / "tickwire"))
 SERVE = TICKWIRE + " serve --port {port} --trust 127.0.0.0/8"
 LOAD = TICKWIRE + " load --url {url} --players {bots} --ramp 2s --warmup 1s --duration {seconds}s --out "
 LOAD += shlex.quote(str(CACHE / "load"))
