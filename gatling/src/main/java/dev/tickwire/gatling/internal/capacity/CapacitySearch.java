@@ -190,9 +190,14 @@ public final class CapacitySearch {
 
     /**
      * At the very limit, steps fail by a hair and for mixed reasons. So the server is named if any nearby step names it,
-     * and a step further into overload may explain those that name nothing.
+     * and a step further into overload may explain those that name nothing. But a count that only the generator missed
+     * says nothing of the server, which may hold it.
      */
     private Cause cause(int firstFailing) {
+        if (cause(firstFailing, 1, bottleneck -> bottleneck != Bottleneck.GENERATOR)
+                .isEmpty()) {
+            return cause(firstFailing, 1, Bottleneck.GENERATOR::equals).orElseThrow();
+        }
         Predicate<Bottleneck> ofServer =
                 bottleneck -> bottleneck != Bottleneck.GENERATOR && bottleneck != Bottleneck.UNKNOWN;
         return cause(firstFailing, NEARBY, ofServer)
@@ -200,7 +205,6 @@ public final class CapacitySearch {
                         .map(unknown -> cause(firstFailing, 2, ofServer)
                                 .or(() -> cause(firstFailing, NEARBY, Bottleneck.GENERATOR::equals))
                                 .orElse(unknown)))
-                .or(() -> cause(firstFailing, 1, bottleneck -> true))
                 .orElseThrow();
     }
 

@@ -88,7 +88,7 @@ class CapacitySearchTest {
     @Test
     void theGeneratorOrTheCeilingGivesAnAtLeastAnswer() {
         SimulatedServer weakGenerator = new SimulatedServer(5000);
-        weakGenerator.generatorLimit = 1000;
+        weakGenerator.generatorLate = players -> players > 1000;
         SimulatedServer capped = new SimulatedServer(5000);
         capped.ceiling = 300;
 
@@ -98,6 +98,27 @@ class CapacitySearchTest {
         assertThat(capped.search())
                 .extracting("players", "atLeast", "confirmed", "firstFailing", "limit.bottleneck")
                 .containsExactly(300, true, true, null, Bottleneck.MAX_PLAYERS);
+    }
+
+    @Test
+    void aCountThatOnlyTheGeneratorMissedIsNotHeldAgainstAServerThatIsFullSoonAfter() {
+        SimulatedServer server = new SimulatedServer(1700);
+        server.generatorLate = players -> players > 1550 && players <= 1700;
+        server.minPlayers = 1600;
+
+        assertThat(server.search())
+                .extracting("players", "firstFailing", "atLeast", "limit.bottleneck")
+                .containsExactly(1536, 1600, true, Bottleneck.GENERATOR);
+    }
+
+    @Test
+    void aCountThatTheServerFailedTooIsItsLimit() {
+        SimulatedServer server = new SimulatedServer(1550);
+        server.generatorLate = players -> players > 1550 && server.steps % 2 == 0;
+
+        assertThat(server.search())
+                .extracting("players", "atLeast", "limit.bottleneck")
+                .containsExactly(1536, false, Bottleneck.SERVER_CPU);
     }
 
     @Test

@@ -22,7 +22,9 @@ final class SimulatedServer implements Trial {
     /** Whether the machine has a hiccup during the step with this number. */
     IntPredicate hiccup = step -> false;
 
-    int generatorLimit = Integer.MAX_VALUE;
+    /** Whether the generator falls behind at a count of players. */
+    IntPredicate generatorLate = players -> false;
+
     int ceiling = 1_000_000;
     int minPlayers;
     int steps;
@@ -43,7 +45,7 @@ final class SimulatedServer implements Trial {
     @Override
     public Step run(Step.Phase phase, int players, Duration hold) {
         elapsed = elapsed.plus(hold).plusMillis(4000 + players / 2);
-        Bottleneck cause = players > generatorLimit
+        Bottleneck cause = generatorLate.test(players)
                 ? Bottleneck.GENERATOR
                 : overloaded.test(players, hold)
                         ? Bottleneck.SERVER_CPU
