@@ -110,6 +110,12 @@ class SocketsTest {
         }
     }
 
+    @Test
+    @Rule("WIRE-1")
+    void theLastWordsOfACrowdThatLeavesAtOnceAreHeard() throws Exception {
+        LastWords.assertAllAreHeard(() -> connect(Wire.TCP));
+    }
+
     @ParameterizedTest
     @EnumSource
     @Rule("WIRE-1")

@@ -62,6 +62,7 @@ class TlsTest {
         return TickwireServer.builder()
                 .port(0)
                 .threads(2)
+                .trust("127.0.0.0/8")
                 .tls(folder.resolve(certificate), folder.resolve(key))
                 .start();
     }
@@ -104,6 +105,13 @@ class TlsTest {
             bo.send(bulk(300_000));
             assertThat(bo.await(ServerMessage.Disconnect.class).code()).isEqualTo("too_large");
             assertThat(bo.next()).isNull();
+        }
+    }
+
+    @Test
+    void theLastWordsOfACrowdThatLeavesAtOnceAreHeard() throws Exception {
+        try (TickwireServer server = start("ec.crt", "ec.key")) {
+            LastWords.assertAllAreHeard(() -> connect(server, "ec.crt", "TLSv1.3", Wire.TCP));
         }
     }
 

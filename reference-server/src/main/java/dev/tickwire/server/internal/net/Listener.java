@@ -109,6 +109,8 @@ public final class Listener {
         public void channelActive(ChannelHandlerContext context) {
             SocketChannel child = (SocketChannel) context.channel();
             child.config().setTcpNoDelay(true).setAllowHalfClosure(true);
+            // A failed write must not close a socket whose last messages are still unread (WIRE-1).
+            child.config().setAutoClose(false);
             child.config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, KERNEL_BACKLOG_BYTES);
             if (options.tls() != null) {
                 child.pipeline().addLast(Tls.newHandler(options.tls(), child.alloc()));
