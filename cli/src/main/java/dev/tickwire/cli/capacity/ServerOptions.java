@@ -39,6 +39,10 @@ final class ServerOptions {
             if (image != null) {
                 throw new BadInputException("--url and --image each name a server. Give one of them.");
             }
+            if (plan.urls().size() > 1 && plan.metrics().isPresent()) {
+                throw new BadInputException(
+                        "--metrics reads one server, which would seem to carry the players of all. Give one --url, or leave it out.");
+            }
             return new RemoteServer(plan.urls(), plan.metrics());
         }
         if (plan.metrics().isPresent()) {

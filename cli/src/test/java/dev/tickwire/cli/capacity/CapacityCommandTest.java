@@ -21,6 +21,7 @@ class CapacityCommandTest {
         "--image a --cpus 0, --cpus 0.5",
         "--image a --cpus NaN, --cpus 0.5",
         "--metrics http://127.0.0.1:1, goes with --url",
+        "--url tcp://127.0.0.1:1 --url tcp://127.0.0.1:2 --metrics http://127.0.0.1:1, Give one --url",
         "--min-players 9 --max-players 8, --min-players 9",
         "--max-players 1, --max-players 1",
         "--duration 10s --confirm 5s, at least 10s",

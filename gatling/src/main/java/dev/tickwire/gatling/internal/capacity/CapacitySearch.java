@@ -1,21 +1,19 @@
 package dev.tickwire.gatling.internal.capacity;
 
 import dev.tickwire.reports.NoVerdictException;
+import dev.tickwire.reports.internal.Figures;
 import dev.tickwire.reports.internal.capacity.Bottleneck;
 import dev.tickwire.reports.internal.capacity.Cause;
 import dev.tickwire.reports.internal.capacity.Finding;
 import dev.tickwire.reports.internal.capacity.Step;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Warms up, doubles the players until a gate fails, bisects, and confirms with a longer hold.
@@ -30,8 +28,8 @@ public final class CapacitySearch {
     private static final double PRECISION = 0.07;
     /** How far below a count that failed its confirmation the next one lies. */
     private static final double FIRST_DROP = 0.05;
-    /** A failure this near to the first one is taken to have the same cause. */
-    private static final double NEARBY = 1.15;
+    /** A search that time cuts short has found the limit only if it got this near, which is how far two searches differ. */
+    private static final double LEAST_PRECISION = 0.15;
     /** Time for this many longer holds is kept back from the search. */
     private static final int CONFIRMATIONS = 3;
 
@@ -43,10 +41,13 @@ public final class CapacitySearch {
     private final List<Step> steps = new ArrayList<>();
     private final TreeSet<Integer> passing = new TreeSet<>(Set.of(0));
     private final TreeSet<Integer> failing = new TreeSet<>();
+    /** The failing counts that there was no time to try again. */
+    private final Set<Integer> failedOnce = new HashSet<>();
     /** What the slowest step took on top of its hold. */
     private Duration overhead = Duration.ZERO;
 
     private boolean confirmed;
+    private boolean shortOfTime;
 
     /**
      * Prepares a search, whose time starts now.
@@ -87,10 +88,10 @@ public final class CapacitySearch {
                         Step.Phase.DOUBLE,
                         (int) Math.min(Math.max(FIRST_COUNT, 2L * best()), plan.ceiling()),
                         plan.hold());
-            } else if (failing.first() > LEAST_COUNT && failing.first() - best() > Math.max(1, best() * PRECISION)) {
+            } else if (gapExceeds(PRECISION)) {
                 probe(Step.Phase.BISECT, between(best(), failing.first()), plan.hold());
-            } else if (best() < plan.minPlayers() && plan.minPlayers() < failing.first()) {
-                probe(Step.Phase.BISECT, plan.minPlayers(), plan.hold());
+            } else if (best() < required() && required() < failing.first()) {
+                probe(Step.Phase.BISECT, required(), plan.hold());
             } else if (failing.size() == 1 && !doubted) {
                 // Everything below it passed, so its two failures may have been one bad spell of the machine's.
                 doubted = true;
@@ -113,9 +114,7 @@ public final class CapacitySearch {
             }
             passing.tailSet(players, true).clear();
             int lower = wholeRooms((int) (players * (1 - Math.min(drop, 0.5))), players * FIRST_DROP / 2);
-            players = lower < plan.minPlayers() && plan.minPlayers() < players
-                    ? plan.minPlayers()
-                    : lower < LEAST_COUNT ? 0 : lower;
+            players = lower < required() && required() < players ? required() : lower < LEAST_COUNT ? 0 : lower;
             // A short step just below a count that failed its confirmation is no better than that one's was.
             passing.tailSet(players, false).clear();
         }
@@ -129,6 +128,9 @@ public final class CapacitySearch {
                         && mayRepeat
                         && step(phase, players, hold).passed());
         (holds ? passing : failing).add(players);
+        if (!holds && !mayRepeat) {
+            failedOnce.add(players);
+        }
         return holds;
     }
 
@@ -157,7 +159,24 @@ public final class CapacitySearch {
         Duration needed = hold.plus(overhead)
                 .multipliedBy(times)
                 .plus(plan.confirmHold().plus(overhead).multipliedBy(confirmations));
-        return deadline - nanoTime.getAsLong() >= needed.toNanos();
+        boolean enough = deadline - nanoTime.getAsLong() >= needed.toNanos();
+        shortOfTime |= !enough;
+        return enough;
+    }
+
+    /** Returns the count below which the server fails. */
+    private int required() {
+        return Math.max(LEAST_COUNT, plan.minPlayers());
+    }
+
+    private boolean gapExceeds(double share) {
+        return failing.first() > LEAST_COUNT && failing.first() - best() > Math.max(1, best() * share);
+    }
+
+    /** Tells whether time left the limit vague, or left open whether the server holds what is required. */
+    private boolean isCutShort() {
+        boolean undecided = best() < required() && failedOnce.containsAll(failing.headSet(required(), true));
+        return shortOfTime && (undecided || gapExceeds(LEAST_PRECISION));
     }
 
     private int best() {
@@ -183,38 +202,15 @@ public final class CapacitySearch {
                             : new Cause(Bottleneck.UNKNOWN, "No count had failed.");
             return new Finding(best(), true, confirmed, null, limit, steps, invalidReasons);
         }
-        Cause limit = cause(failing.first());
+        Cause limit = Blame.of(failing.first(), steps);
         boolean atLeast = limit.bottleneck() == Bottleneck.GENERATOR || !invalidReasons.isEmpty();
-        return new Finding(best(), atLeast, confirmed, failing.first(), limit, steps, invalidReasons);
-    }
-
-    /**
-     * At the very limit, steps fail by a hair and for mixed reasons. So the server is named if any nearby step names it,
-     * and a step further into overload may explain those that name nothing. But a count that only the generator missed
-     * says nothing of the server, which may hold it.
-     */
-    private Cause cause(int firstFailing) {
-        if (cause(firstFailing, 1, bottleneck -> bottleneck != Bottleneck.GENERATOR)
-                .isEmpty()) {
-            return cause(firstFailing, 1, Bottleneck.GENERATOR::equals).orElseThrow();
+        if (!atLeast && isCutShort()) {
+            atLeast = true;
+            limit = new Cause(
+                    Bottleneck.TIME_LIMIT,
+                    "Time ran out with the limit still open up to " + Figures.count(failing.first(), "player")
+                            + ". Raise --time-limit. " + limit.evidence());
         }
-        Predicate<Bottleneck> ofServer =
-                bottleneck -> bottleneck != Bottleneck.GENERATOR && bottleneck != Bottleneck.UNKNOWN;
-        return cause(firstFailing, NEARBY, ofServer)
-                .or(() -> cause(firstFailing, NEARBY, Bottleneck.UNKNOWN::equals)
-                        .map(unknown -> cause(firstFailing, 2, ofServer)
-                                .or(() -> cause(firstFailing, NEARBY, Bottleneck.GENERATOR::equals))
-                                .orElse(unknown)))
-                .orElseThrow();
-    }
-
-    private Optional<Cause> cause(int from, double reach, Predicate<Bottleneck> wanted) {
-        return steps.stream()
-                .filter(step ->
-                        step.phase() != Step.Phase.WARM_UP && step.players() >= from && step.players() <= from * reach)
-                .sorted(Comparator.comparingInt(Step::players))
-                .flatMap(step -> Stream.ofNullable(step.cause()))
-                .filter(cause -> wanted.test(cause.bottleneck()))
-                .findFirst();
+        return new Finding(best(), atLeast, confirmed, failing.first(), limit, steps, invalidReasons);
     }
 }

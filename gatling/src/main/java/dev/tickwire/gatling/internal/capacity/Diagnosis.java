@@ -41,20 +41,21 @@ final class Diagnosis {
     private final LoadResult result;
     private final ServerUsage server;
     private final Circumstances around;
+    private final boolean generatorLate;
 
     private Diagnosis(LoadResult result, ServerUsage server, Circumstances around) {
         this.result = result;
         this.server = server;
         this.around = around;
+        this.generatorLate = result.verdict() == Verdict.INVALID;
     }
 
     static Cause of(LoadResult result, ServerUsage server, Circumstances around) {
         Diagnosis step = new Diagnosis(result, server, around);
-        // A server at its limit is the cause even if the generator's lateness tipped the gate.
+        // Where the generator's lateness tipped the gate, only a server that is at its very limit is the cause.
         Cause cause = Optional.ofNullable(around.death())
                 .or(step::configuredLimit)
-                .or(step::memory)
-                .or(step::gc)
+                .or(() -> step.generatorLate ? Optional.empty() : step.memory().or(step::gc))
                 .or(step::cpu)
                 .or(step::generator)
                 .or(step::bandwidth)
@@ -71,6 +72,8 @@ final class Diagnosis {
                         .flatMap(tally -> tally.examples().stream())
                         .map(Tally.Example::text));
         return refusals.flatMap(text -> LIMIT_CODE.matcher(text).results())
+                // Bots that catch up after a stall can flood.
+                .filter(code -> !(generatorLate && code.group().equals("flood")))
                 .findFirst()
                 .map(code -> new Cause(
                         Bottleneck.CONFIGURED_LIMIT,
@@ -101,7 +104,7 @@ final class Diagnosis {
     }
 
     private Optional<Cause> cpu() {
-        double threshold = result.verdict() == Verdict.INVALID || around.sharedCpuBusy() >= FULL ? FULL : BUSY;
+        double threshold = generatorLate || around.sharedCpuBusy() >= FULL ? FULL : BUSY;
         double used = server.cores() / server.coresAllowed();
         return when(
                         used >= threshold,
@@ -116,7 +119,7 @@ final class Diagnosis {
     }
 
     private Optional<Cause> generator() {
-        if (result.verdict() == Verdict.INVALID) {
+        if (generatorLate) {
             return Optional.of(new Cause(
                     Bottleneck.GENERATOR,
                     "the generator did not keep up. Run it on a second, larger machine, with --url."));

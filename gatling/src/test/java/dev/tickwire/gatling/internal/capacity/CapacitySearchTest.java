@@ -148,6 +148,50 @@ class CapacitySearchTest {
     }
 
     @Test
+    void aWideGapThatTimeLeftIsNotTheServersLimit() {
+        SimulatedServer server = new SimulatedServer(16_000);
+        server.timeLimit = Duration.ofSeconds(230);
+
+        Finding found = server.search();
+
+        assertThat(found)
+                .extracting("players", "firstFailing", "atLeast", "limit.bottleneck")
+                .containsExactly(8192, 16_384, true, Bottleneck.TIME_LIMIT);
+        assertThat(found.limit().evidence()).contains("16,384 players", "--time-limit");
+    }
+
+    @Test
+    void aServerThatHoldsWhatIsRequiredIsNeverBlamedWhateverTheTimeAndOneHiccup() {
+        for (int seconds = 60; seconds <= 300; seconds += 10) {
+            for (int step = 0; step < 20; step++) {
+                int noisy = step;
+                SimulatedServer server = new SimulatedServer(1010);
+                server.minPlayers = 1000;
+                server.timeLimit = Duration.ofSeconds(seconds);
+                server.hiccup = number -> number == noisy;
+
+                assertThat(server.search())
+                        .as("%d s, and a hiccup in step %d", seconds, step)
+                        .matches(found -> found.players() >= 1000 || found.atLeast());
+            }
+        }
+    }
+
+    @Test
+    void aFailureThatItsRetryOverruledDoesNotNameTheLimit() {
+        SimulatedServer server = new SimulatedServer(1550);
+        server.minPlayers = 1536;
+        List<Step> calm = new SimulatedServer(1550).search().steps();
+        int first = calm.stream().map(Step::players).toList().indexOf(1536);
+        server.hiccup = step -> step == first;
+        server.generatorLate = players -> players == 1536 && server.steps > first + 1;
+
+        assertThat(server.search())
+                .extracting("firstFailing", "atLeast", "limit.bottleneck")
+                .containsExactly(1536, true, Bottleneck.GENERATOR);
+    }
+
+    @Test
     void anInterruptedSearchKeepsTheStepsThatEnded() {
         SimulatedServer server = new SimulatedServer(5000);
         server.interrupted = () -> server.steps == 4;

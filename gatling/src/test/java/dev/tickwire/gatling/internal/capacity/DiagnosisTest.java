@@ -82,6 +82,17 @@ class DiagnosisTest {
     }
 
     @Test
+    void aLateGeneratorIsTheCauseOfAFloodAndExcusesAServerThatIsOnlyStrained() {
+        Tally one = Tally.one(0, "", "");
+        LoadData.Builder stalled = run(50).disconnect("flood", false, one).invalid("The generator stalled.");
+
+        assertThat(diagnose(stalled, Map.of(), UNKNOWN)).isEqualTo(Bottleneck.GENERATOR);
+        assertThat(diagnose(run(200).disconnect("flood", false, one), Map.of(), UNKNOWN))
+                .isEqualTo(Bottleneck.CONFIGURED_LIMIT);
+        assertThat(diagnose(run(50), Map.of("gc", 0.2, "heap", 0.8), UNKNOWN)).isEqualTo(Bottleneck.GENERATOR);
+    }
+
+    @Test
     void aGeneratorThatTakesTheServersCoresIsTheCause() {
         assertThat(diagnose(run(200), Map.of("cores", 1.1, "allowed", 2.0), 0.99))
                 .isEqualTo(Bottleneck.GENERATOR);

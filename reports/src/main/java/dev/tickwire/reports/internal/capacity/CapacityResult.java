@@ -24,7 +24,7 @@ public record CapacityResult(RunInfo run, Setup setup, Finding finding, long dur
     /** A nearly idle server's CPU use is mostly fixed cost, and says nothing about many times its players. */
     private static final double FURTHEST_PROJECTION = 4;
 
-    /** Too few players fail only if the server was to blame; otherwise nothing is known. */
+    /** Too few players fail only if the server was to blame, and enough pass only after the longer hold. */
     @Override
     public Verdict verdict() {
         if (!violations().isEmpty()) {
@@ -33,7 +33,10 @@ public record CapacityResult(RunInfo run, Setup setup, Finding finding, long dur
         if (!finding.invalidReasons().isEmpty()) {
             return Verdict.INVALID;
         }
-        return !tooFew() ? Verdict.PASS : finding.atLeast() ? Verdict.INVALID : Verdict.FAIL;
+        if (tooFew()) {
+            return finding.atLeast() ? Verdict.INVALID : Verdict.FAIL;
+        }
+        return finding.confirmed() ? Verdict.PASS : Verdict.INVALID;
     }
 
     @Override

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tickwire.reports.Verdict;
 import dev.tickwire.reports.Written;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +29,20 @@ class CapacityResultTest {
         assertThat(files.json().path("verdict").asText()).isEqualTo(expected.toString());
         assertThat(files.tests("failure")).isEqualTo(expected == Verdict.FAIL ? 1 : 0);
         assertThat(files.html()).doesNotContain("NaN");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, INVALID", "2000, FAIL"})
+    void aCountThatPassedNoLongerHoldIsNoPass(int minPlayers, Verdict expected) {
+        CapacityResult sure = Searches.found(1000, Bottleneck.SERVER_CPU, 250, minPlayers);
+        Finding found = sure.finding();
+        Finding unconfirmed =
+                new Finding(1000, false, false, found.firstFailing(), found.limit(), found.steps(), List.of());
+
+        CapacityResult result = new CapacityResult(sure.run(), sure.setup(), unconfirmed, 0);
+
+        assertThat(result.verdict()).isEqualTo(expected);
+        assertThat(result.summary()).contains("Raise --time-limit");
     }
 
     @Test
