@@ -18,6 +18,7 @@ import dev.tickwire.reports.internal.Durations;
 import dev.tickwire.reports.internal.Text;
 import dev.tickwire.reports.internal.capacity.Bottleneck;
 import dev.tickwire.reports.internal.capacity.CapacityResult;
+import dev.tickwire.reports.internal.capacity.Finding;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -107,7 +108,8 @@ public final class CapacityCommand implements Callable<Integer> {
                         search,
                         Terminal.attached() ? progress::update : status -> {},
                         step -> progress.println(step.toString()));
-                if (result.finding().limit().bottleneck() == Bottleneck.GENERATOR) {
+                Finding found = result.finding();
+                if (found.firstFailing() != null && found.limit().bottleneck() == Bottleneck.GENERATOR) {
                     OwnJvm.warmUpAdvice().ifPresent(progress::println);
                 }
             }
