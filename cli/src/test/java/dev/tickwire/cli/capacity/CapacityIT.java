@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 class CapacityIT {
     private static final String BRIEFLY =
-            "--max-players 4 --ramp 0 --warmup 500ms --duration 1s --confirm 1s --wire ws-json"
+            "--max-players 4 --ramp 0 --warmup 500ms --duration 1s --confirm 1s --wire ws-json --network wifi"
                     + " --gate poseDelay.p99<=1m --gate poseDelay.worstRoom.p50<=1m --room-size 1";
 
     @TempDir
@@ -72,6 +72,7 @@ class CapacityIT {
                 .skip(1)
                 .map(step -> step.get("verdict").asText())
                 .toList();
+        assertThat(result.at("/setup/networks").asText()).as(log).contains(" on wifi: ");
         assertThat(verdicts).as(log).isNotEmpty().doesNotContain("fail");
         if (Collections.indexOfSubList(verdicts, List.of("invalid", "invalid")) >= 0) {
             // A generator that was starved twice running cannot vouch for four players, and must not claim a limit.

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param sameMachine whether the server ran on the generator's machine, so that the run's hardware is its own
  * @param minPlayers fewer are a fail
  * @param machines how many machines shared the players; null for one
+ * @param dialect the game's name; null for the Tickwire protocol
+ * @param networks each group that was on a simulated network, with that network in words; null for none
  */
 public record Setup(
         String scenario,
@@ -25,7 +27,9 @@ public record Setup(
         String generatorCores,
         boolean sameMachine,
         int minPlayers,
-        @Nullable Integer machines) {
+        @Nullable Integer machines,
+        @Nullable String dialect,
+        @Nullable String networks) {
 
     public Setup {
         wires = List.copyOf(wires);
@@ -40,7 +44,9 @@ public record Setup(
 
     /** Returns the load in words, such as {@code arena over tcp, rooms of 16}. */
     public String load() {
-        return scenario + " over " + String.join(", ", wires) + ", rooms of " + roomSize
+        return scenario + (dialect == null ? "" : " (" + dialect + ")") + " over " + String.join(", ", wires)
+                + ", rooms of " + roomSize
+                + (networks == null ? "" : ", " + networks)
                 + (gates.isEmpty() ? "" : ", gates " + String.join(" ", gates));
     }
 }

@@ -144,7 +144,7 @@ class CapacityResultTest {
     @Test
     void severalMachinesShareTheAnswer() {
         CapacityResult one = Searches.found(1000, Bottleneck.SERVER_CPU, 250, 0);
-        Setup two = new Setup("arena", List.of("tcp"), 16, List.of(), "a, b", "", "", false, 0, 2);
+        Setup two = new Setup("arena", List.of("tcp"), 16, List.of(), "a, b", "", "", false, 0, 2, null, null);
 
         assertThat(new CapacityResult(one.run(), two, one.finding(), 0, new FleetPlan(5000, 0, 1, null, null))
                         .summary())

@@ -17,6 +17,25 @@ public final class Searches {
         return new CapacityResult(run, search.setup(), search.finding(), search.durationMs(), plan);
     }
 
+    /** Returns a search as if it had played another game, or had been on a simulated network. */
+    public static CapacityResult under(CapacityResult search, String dialect, String networks) {
+        Setup was = search.setup();
+        Setup setup = new Setup(
+                was.scenario(),
+                was.wires(),
+                was.roomSize(),
+                was.gates(),
+                was.server(),
+                was.serverCores(),
+                was.generatorCores(),
+                was.sameMachine(),
+                was.minPlayers(),
+                was.machines(),
+                dialect,
+                networks);
+        return new CapacityResult(search.run(), setup, search.finding(), search.durationMs(), search.fleetPlan());
+    }
+
     /** Returns a search on one core that passed 128 players and then some more, at a fixed cost for each. */
     public static CapacityResult found(
             int players, Bottleneck limit, double microsPerPlayer, int minPlayers, String... violations) {
@@ -58,6 +77,8 @@ public final class Searches {
                         "core 0",
                         true,
                         minPlayers,
+                        null,
+                        null,
                         null),
                 new Finding(
                         players,

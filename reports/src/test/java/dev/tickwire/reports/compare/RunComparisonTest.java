@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tickwire.common.BadInputException;
+import dev.tickwire.common.Machine;
 import dev.tickwire.reports.Verdict;
 import dev.tickwire.reports.Written;
 import dev.tickwire.reports.capacity.Bottleneck;
+import dev.tickwire.reports.capacity.CapacityResult;
 import dev.tickwire.reports.capacity.Searches;
 import dev.tickwire.reports.load.Delay;
 import dev.tickwire.reports.load.Distribution;
@@ -21,6 +23,7 @@ import dev.tickwire.reports.load.Slice;
 import dev.tickwire.reports.load.Smoothness;
 import dev.tickwire.reports.load.Tally;
 import dev.tickwire.reports.result.Result;
+import dev.tickwire.reports.result.RunInfo;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +86,37 @@ class RunComparisonTest {
                 .contains("Not comparable: the player count is 16 in the base, and 32 (")
                 .doesNotContain("  ok");
         Written.assertStaysText(comparison, folder.resolve("out"));
+    }
+
+    @Test
+    void otherHardwareIsOnlyAWarning() {
+        RunInfo run = Written.RUN;
+        RunInfo elsewhere = new RunInfo(
+                run.version(),
+                run.command(),
+                run.seed(),
+                run.time(),
+                new Machine.Hardware("Other CPU", 8, 8_000_000_000L, "Linux"),
+                run.jvm(),
+                run.container(),
+                run.labels());
+        LoadData.Builder now = LoadData.builder(elsewhere, Runs.plan("plan")).times(Runs.START, 2000, 20_000);
+
+        RunComparison comparison = compare(judged(steady(20, 20)), judged(Runs.withGroup(now, "all", 0, 20, 20)));
+
+        assertThat(comparison.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(comparison.summary()).containsPattern("Warning: .*Example CPU.*Other CPU");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"crafty,, (crafty)", ", players on mobile, players on mobile"})
+    void searchesOfAnotherGameOrNetworkGetNoVerdict(String dialect, String networks, String difference) {
+        CapacityResult search = Searches.found(2000, Bottleneck.SERVER_CPU, 250, 0);
+
+        RunComparison comparison = compare(Searches.under(search, dialect, networks), search);
+
+        assertThat(comparison.verdict()).isEqualTo(Verdict.INVALID);
+        assertThat(comparison.summary()).contains("Not comparable", difference);
     }
 
     @ParameterizedTest

@@ -25,6 +25,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,8 @@ public final class CapacityRun {
     private final long began = System.nanoTime();
     private volatile boolean stopped;
     private List<String> wires = List.of();
+    private @Nullable String dialect;
+    private final Set<String> networks = new TreeSet<>();
     private double usualBytesPerPlayer = Double.NaN;
     private boolean overloaded;
 
@@ -135,7 +139,9 @@ public final class CapacityRun {
                 where.generatorCores(),
                 where.sameMachine(),
                 wishes.minPlayers(),
-                machines);
+                machines,
+                dialect,
+                networks.isEmpty() ? null : String.join(", ", networks));
         return new CapacityResult(info, setup, finding, elapsed().toMillis(), wishes.fleet());
     }
 
@@ -180,7 +186,7 @@ public final class CapacityRun {
             if (stopped) {
                 throw CapacitySearch.interruption();
             }
-            wires = outcome.result().data().plan().wires();
+            noteLoad(outcome.result().data());
             ServerMetrics metrics = scraper.map(MetricsScraper::stop)
                     .or(() -> Optional.ofNullable(outcome.result().data().server()))
                     .orElse(ServerMetrics.NONE);
@@ -188,6 +194,15 @@ public final class CapacityRun {
         } finally {
             scraper.ifPresent(MetricsScraper::close);
         }
+    }
+
+    /** Keeps what another search must have in common with this one for the two to be compared. */
+    private void noteLoad(LoadData data) {
+        wires = data.plan().wires();
+        dialect = data.plan().dialect().equals("tickwire") ? null : data.plan().dialect();
+        data.slices().stream()
+                .filter(slice -> !slice.network().name().equals("direct"))
+                .forEach(slice -> networks.add(slice.group() + " on " + slice.describeNetwork()));
     }
 
     private Step step(MeasuredServer server, Step.Phase phase, Generator.Outcome outcome, ServerMetrics metrics) {
