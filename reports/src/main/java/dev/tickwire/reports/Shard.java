@@ -21,6 +21,11 @@ public record Shard(int index, int count, @Nullable Long startAt) {
         }
     }
 
+    /** Tells whether the run has further parts. */
+    public boolean hasOthers() {
+        return count > 1;
+    }
+
     @Override
     public String toString() {
         return index + "/" + count;

@@ -14,9 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A room whose bots are on several threads, or of several shards, passes on a sound server. */
@@ -91,6 +93,34 @@ class SpreadRoomTest {
 
         assertThat(putOut).hasValueGreaterThanOrEqualTo(18);
         assertThat(result.verdict()).as("%s", result).isEqualTo(Verdict.PASS);
+    }
+
+    /** Another shard's bot that is dropped as the hold ends has 20 s to come back, and its shard compares only then. */
+    @ParameterizedTest
+    @CsvSource({"false, 5", "true, 25"})
+    void aShardKeepsItsPlayersInTheRoomUntilTheOthersCanHaveCompared(boolean reconnects, long seconds) {
+        SimulatedLoad load = oneRoom(Scenario.ARENA, 18);
+        load.plan.duration(ofSeconds(1)).reconnect(reconnects);
+        long holdEnd = load.server.nanoTime() + load.plan.build().intoHold(1).toNanos();
+        List<AtomicLong> lastInputs = new ArrayList<>();
+        load.tampers = () -> {
+            AtomicLong last = new AtomicLong();
+            lastInputs.add(last);
+            return message -> {
+                if (message instanceof ClientMessage.Input) {
+                    last.set(load.server.nanoTime());
+                }
+                return List.of(message);
+            };
+        };
+
+        LoadResult result = load.playShards(1, 2, 1000);
+
+        assertThat(result.verdict()).as("%s", result).isEqualTo(Verdict.PASS);
+        assertThat(lastInputs).hasSize(18);
+        long firstToStop = lastInputs.stream().mapToLong(AtomicLong::get).min().orElseThrow();
+        assertThat(Duration.ofNanos(firstToStop - holdEnd))
+                .isBetween(ofSeconds(seconds).minusMillis(100), ofSeconds(seconds + 2));
     }
 
     @Tag("proof")

@@ -9,6 +9,7 @@ import dev.tickwire.common.BadInputException;
 import dev.tickwire.common.Secrets;
 import dev.tickwire.common.Text;
 import dev.tickwire.common.Threads;
+import dev.tickwire.reports.Shard;
 import dev.tickwire.reports.load.Counter;
 import dev.tickwire.reports.load.InterimGate;
 import dev.tickwire.reports.load.InterimResult;
@@ -70,7 +71,7 @@ public final class RunWatch implements AutoCloseable {
     RunWatch(LoadPlan plan, Executor judge) {
         this.judge = judge;
         abortsOnFail = plan.abortsOnFail();
-        isShard = plan.shard().filter(shard -> shard.count() > 1).isPresent();
+        isShard = plan.shard().filter(Shard::hasOthers).isPresent();
         live = plan.live().map(LivePort::new).orElse(null);
     }
 

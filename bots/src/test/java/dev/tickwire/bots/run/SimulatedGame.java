@@ -56,6 +56,7 @@ final class SimulatedGame {
         final Map<Avatar, String> told = new HashMap<>();
         String name = "stranger";
         List<Avatar> room;
+        String roomName;
         int id;
         double x = 100 + random.nextInt(20);
         double y = 100 + random.nextInt(20);
@@ -93,6 +94,10 @@ final class SimulatedGame {
     DoubleUnaryOperator rounding = value -> value;
     double range = Double.POSITIVE_INFINITY;
     int strangers;
+
+    /** Whether a stranger takes a leaver's place, and so its id, before the next update. */
+    BooleanSupplier refills = () -> false;
+
     long ackModulus = Long.MAX_VALUE;
     double udpLoss = -1;
     int tickRate = 30;
@@ -107,6 +112,8 @@ final class SimulatedGame {
     Function<Avatar, Duration> inputDelay = player -> Duration.ZERO;
     BiConsumer<Avatar, Map<?, ?>> onOtherMessage = (player, message) -> {};
     BooleanSupplier paused = () -> false;
+
+    Function<SimulatedRun, LoadResult> script = simulated -> simulated.play(Behaviours.wander());
 
     final SimulatedRun run = new SimulatedRun();
     private final RandomGenerator random;
@@ -176,7 +183,7 @@ final class SimulatedGame {
                 }
             }
         });
-        return run.play(Behaviours.wander());
+        return script.apply(run);
     }
 
     private String yaml() {
@@ -239,6 +246,7 @@ final class SimulatedGame {
             IntStream.range(0, rooms.size() % 2 * strangers).forEach(stranger -> enter(new Avatar(null), name));
         }
         player.room = rooms.get(name);
+        player.roomName = name;
         while (player.room.stream().anyMatch(other -> other.id == player.id)) {
             player.id++;
         }
@@ -264,7 +272,10 @@ final class SimulatedGame {
         if (player.room != null && player.room.stream().anyMatch(viewer -> keepsLeaver.test(viewer, player))) {
             leavers.add(player);
         } else if (player.room != null) {
-            player.room.remove(player);
+            boolean left = player.room.remove(player);
+            if (left && refills.getAsBoolean()) {
+                enter(new Avatar(null), player.roomName);
+            }
         }
     }
 

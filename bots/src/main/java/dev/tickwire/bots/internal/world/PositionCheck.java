@@ -100,7 +100,7 @@ final class PositionCheck {
                 || leavers == WorldTraits.Leavers.UNCHECKED
                 || world.excusesLeavers()
                 || hasStalled(now)
-                || mayHaveGoneToAStranger(other)
+                || mayHaveGoneToAnotherShard(other)
                 || world.withId(track.key).stream()
                         .anyMatch(newcomer -> newcomer.visit.presence().joinedAt() > other.leftAt)) {
             return;
@@ -115,9 +115,14 @@ final class PositionCheck {
                         + "; raise it if that is on purpose");
     }
 
-    /** A leaver's id may be given to another shard's newcomer. After the hold nobody comes, and some bots still leave. */
-    private boolean mayHaveGoneToAStranger(Subject leaver) {
-        return !self.visit.room().hasOnlyBots()
+    /**
+     * A leaver's id may be given to another shard's newcomer, unless the plan keeps the shards in separate rooms. After the
+     * hold nobody comes, and some bots still leave.
+     */
+    private boolean mayHaveGoneToAnotherShard(Subject leaver) {
+        boolean keptApart = world.traits.dealtRooms() && self.visit.room().hasOnlyBots();
+        return world.hasOtherShards
+                && !keptApart
                 && leaver.leftAt < self.visit.recorder().clock().holdUntil();
     }
 

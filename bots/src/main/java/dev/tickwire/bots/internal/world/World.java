@@ -32,6 +32,9 @@ public final class World {
 
     final WorldTraits traits;
 
+    /** Whether other processes play bots of the same run. */
+    final boolean hasOtherShards;
+
     /** How the positions that time inputs are rounded. A server may be more exact with those than with the others. */
     final Grid ownGrid = new Grid();
 
@@ -47,8 +50,9 @@ public final class World {
     private volatile boolean aLeaverVanished;
 
     /** {@code showsSelf} says whether a player is sent its own position; null if that is still to be learnt. */
-    public World(WorldTraits traits, Timing timing, @Nullable Boolean showsSelf) {
+    public World(WorldTraits traits, Timing timing, @Nullable Boolean showsSelf, boolean hasOtherShards) {
         this.traits = traits;
+        this.hasOtherShards = hasOtherShards;
         this.timing = timing;
         this.showsSelf = showsSelf;
     }

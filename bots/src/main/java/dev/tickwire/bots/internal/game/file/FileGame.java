@@ -289,7 +289,8 @@ public final class FileGame implements Game {
                         .orElse(Double.POSITIVE_INFINITY),
                 leavers(url, rules),
                 file.linger().toNanos());
-        World world = new World(traits, timing(), null);
+        World world = new World(
+                traits, timing(), null, plan.shard().filter(Shard::hasOthers).isPresent());
         worlds.add(world);
         return new FileServer(this, url, world);
     }

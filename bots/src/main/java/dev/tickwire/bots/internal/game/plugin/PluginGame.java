@@ -18,6 +18,7 @@ import dev.tickwire.common.BadInputException;
 import dev.tickwire.common.NoVerdictException;
 import dev.tickwire.common.Text;
 import dev.tickwire.protocol.Endpoint;
+import dev.tickwire.reports.Shard;
 import dev.tickwire.reports.load.Measure;
 import java.util.HashSet;
 import java.util.List;
@@ -147,7 +148,13 @@ public final class PluginGame implements Game {
                     abilities.contains(Ability.LEAVERS) ? WorldTraits.Leavers.ANNOUNCED : WorldTraits.Leavers.UNCHECKED;
             WorldTraits traits =
                     new WorldTraits(tick, false, true, true, true, true, Double.POSITIVE_INFINITY, leavers, LINGER);
-            world = abilities.contains(Ability.POSITIONS) ? new World(traits, World.Timing.BY_SESSION, echoes) : null;
+            world = abilities.contains(Ability.POSITIONS)
+                    ? new World(
+                            traits,
+                            World.Timing.BY_SESSION,
+                            echoes,
+                            plan.shard().filter(Shard::hasOthers).isPresent())
+                    : null;
         }
 
         @Override
