@@ -1,6 +1,7 @@
 package dev.tickwire.cli.common;
 
 import dev.tickwire.common.BadInputException;
+import dev.tickwire.reports.result.ResultFolder;
 import dev.tickwire.reports.result.StoredResult;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -8,9 +9,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -20,9 +18,6 @@ import picocli.CommandLine.Option;
 /** Where a command that judges writes its results, and how it labels them. {@link OutGuard} has claimed a named folder. */
 public final class OutOption {
     static final String LABEL = "--label";
-
-    private static final Path RESULTS = Path.of("tickwire-results");
-    private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT);
 
     @Option(
             names = "--out",
@@ -48,13 +43,14 @@ public final class OutOption {
      */
     public Path create(String command) {
         try {
-            String stamp = STAMP.format(LocalDateTime.now(ZoneId.systemDefault()));
-            Path folder = out == null ? newFolder(RESULTS, stamp + "-" + command) : existingOrNew(out);
+            Path folder = out == null
+                    ? ResultFolder.createNew(ResultFolder.DEFAULT_PARENT, command)
+                    : ResultFolder.existingOrNew(out);
             Files.delete(Files.createTempFile(folder, ".writable", null));
             return folder;
         } catch (IOException e) {
             throw new BadInputException(
-                    "cannot write results to " + (out == null ? RESULTS : out) + ": " + reason(e)
+                    "cannot write results to " + (out == null ? ResultFolder.DEFAULT_PARENT : out) + ": " + reason(e)
                             + ". Give --out a folder that you may write to.",
                     e);
         }
@@ -70,23 +66,6 @@ public final class OutOption {
         return out != null
                 && out.toAbsolutePath().normalize().equals(path.toAbsolutePath().normalize())
                 && StoredResult.filesAt(path).isEmpty();
-    }
-
-    /** Runs that start in the same second each get a folder of their own. */
-    static Path newFolder(Path parent, String name) throws IOException {
-        existingOrNew(parent);
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return Files.createDirectory(parent.resolve(attempt == 1 ? name : name + "-" + attempt));
-            } catch (FileAlreadyExistsException taken) {
-                // The next number may be free.
-            }
-        }
-    }
-
-    /** Unlike {@code createDirectories} on Java 17, accepts a link to a folder. */
-    private static Path existingOrNew(Path folder) throws IOException {
-        return Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
     }
 
     private static String reason(IOException e) {

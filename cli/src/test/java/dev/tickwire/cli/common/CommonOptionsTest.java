@@ -64,12 +64,6 @@ class CommonOptionsTest {
         assertThat(file).hasContent("kept");
     }
 
-    @Test
-    void runsInTheSameSecondGetSeparateFolders() throws IOException {
-        assertThat(OutOption.newFolder(folder, "run")).hasFileName("run");
-        assertThat(OutOption.newFolder(folder, "run")).hasFileName("run-2");
-    }
-
     @ParameterizedTest
     @CsvSource({"100,100", "1k,1024", "512m,536870912", "512Mi,536870912", "1.5GiB,1610612736", "2 GB,2147483648"})
     void readsSizes(String text, long bytes) {

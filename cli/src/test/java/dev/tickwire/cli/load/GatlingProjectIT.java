@@ -18,8 +18,11 @@ import dev.tickwire.cli.common.OwnJvm;
 import dev.tickwire.gatling.NoVersionCheck;
 import dev.tickwire.gatling.TickwireSimulation;
 import dev.tickwire.protocol.Wire;
+import dev.tickwire.reports.Shard;
+import dev.tickwire.reports.result.ResultFolder;
 import dev.tickwire.server.TickwireServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +31,8 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A simulation under Gatling's own launcher. The example project's CI step also draws Gatling's report. */
@@ -46,6 +51,7 @@ class GatlingProjectIT {
             super(LoadPlan.builder()
                     .urls(System.getProperty("url"))
                     .players(2)
+                    .shard(Boolean.getBoolean("waits") ? new Shard(1, 1, System.currentTimeMillis() + 6000) : null)
                     .ramp(ofSeconds(0))
                     .warmup(ofSeconds(2))
                     .duration(ofSeconds(Long.getLong("hold", 2)))
@@ -86,6 +92,22 @@ class GatlingProjectIT {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
+    void assertionsAreNotJudgedOnTheLogOfAnotherRun() throws Exception {
+        try (Launched gatling = launch("-Djoins=3", "-Dwaits=true", "-Dtickwire.live=0")) {
+            gatling.awaitOutput("Watch it at");
+            for (String other : List.of("a", "z")) {
+                Files.createFile(Files.createDirectories(folder.resolve("my logs/" + other))
+                        .resolve("simulation.log"));
+            }
+
+            assertThat(gatling.exitStatus()).as(gatling.output()).isEqualTo(2);
+        }
+
+        assertThat(result().get("reasons").toString()).contains("count of all events is 3.0, but it was 2.0");
+    }
+
+    @Test
     void aMissedGateIsNoCrash() throws Exception {
         assertEnds("-Dgate=join.count>=3", "fail", "Missed join.count>=3");
     }
@@ -112,6 +134,15 @@ class GatlingProjectIT {
             assertThat(gatling.exitStatus()).isNotZero();
         }
         assertThat(result().get("verdict").asText()).isEqualTo("invalid");
+    }
+
+    @Test
+    void aFolderThatAnotherRunHasIsRefused() throws Exception {
+        try (ResultFolder unused = ResultFolder.claim(folder.resolve("out"));
+                Launched gatling = launch()) {
+            assertThat(gatling.exitStatus()).as(gatling.output()).isEqualTo(2);
+            assertThat(gatling.output()).contains("another run").doesNotContain("joined");
+        }
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,10 +53,12 @@ final class GatlingLog {
         return ClassLoader.getSystemResource(MAVEN_ARGUMENTS) != null;
     }
 
-    /** Looks for the log, which Gatling has just opened. */
+    /** Looks for the log, which Gatling has just opened. Another run, such as another shard, may have opened one beside it. */
     void find() {
-        folder = runs().filter(run -> !earlierRuns.contains(run))
-                .max(Path::compareTo)
+        List<Path> fresh = runs().filter(run -> !earlierRuns.contains(run)).toList();
+        folder = fresh.stream()
+                .filter(run -> fresh.size() == 1 || isOpenHere(logIn(run)))
+                .findFirst()
                 .orElse(null);
     }
 
@@ -114,6 +117,19 @@ final class GatlingLog {
                 .flatMap(Stream::of)
                 .map(run -> run.toPath().toAbsolutePath())
                 .filter(run -> logIn(run).isFile());
+    }
+
+    /** Only Linux can tell. */
+    private static boolean isOpenHere(File log) {
+        return Stream.ofNullable(new File("/proc/self/fd").listFiles())
+                .flatMap(Stream::of)
+                .anyMatch(descriptor -> {
+                    try {
+                        return Files.isSameFile(descriptor.toPath(), log.toPath());
+                    } catch (IOException closedMeanwhile) {
+                        return false;
+                    }
+                });
     }
 
     private static File logIn(Path run) {

@@ -12,15 +12,13 @@ import dev.tickwire.common.Threads;
 import dev.tickwire.common.files.Names;
 import dev.tickwire.reports.Verdict;
 import dev.tickwire.reports.load.LoadResult;
+import dev.tickwire.reports.result.ResultFiles;
 import dev.tickwire.reports.result.ResultFolder;
 import dev.tickwire.reports.result.RunInfo;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -50,12 +48,13 @@ public final class ProjectRun {
     private final TickwireProtocol protocol;
     private final Run run;
     private final RunInfo info;
-    private final Path folder;
+    private final String name;
     private final boolean hasAssertions;
     private final BiConsumer<Verdict, Path> afterRun;
     private final GatlingLog log = new GatlingLog();
     private final CountDownLatch concluded = new CountDownLatch(1);
     private volatile boolean built;
+    private @Nullable Path folder;
     private volatile @Nullable RunWatch watch;
 
     public ProjectRun(
@@ -69,9 +68,7 @@ public final class ProjectRun {
         this.hasAssertions = hasAssertions;
         this.afterRun = afterRun;
         run = protocol.run();
-        String stamp = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss-", Locale.ROOT)
-                .format(LocalDateTime.now(ZoneId.systemDefault()));
-        folder = named != null ? named.path() : Path.of("tickwire-results", stamp + name);
+        this.name = name;
     }
 
     /** Claims the folder that {@code tickwire.out} names. It must come before any code of the user's, which may throw. */
@@ -110,16 +107,29 @@ public final class ProjectRun {
             core.actorSystem().registerOnTermination(this::concludeAfterCrash);
         });
         try {
-            startWatching();
+            RunWatch opened = startWatching();
             run.prepare();
-        } catch (BadInputException | NoVerdictException refusal) {
+            // After the checks, so that a run that cannot start adds no folder to tickwire-results.
+            opened.writeTo(folder());
+        } catch (BadInputException | NoVerdictException | UncheckedIOException refusal) {
             writeUnfinished(info, String.valueOf(refusal.getMessage()));
             concluded.countDown();
             endWith(refusal);
         }
     }
 
-    private void startWatching() {
+    private synchronized Path folder() {
+        try {
+            if (folder == null) {
+                folder = named != null ? named.path() : ResultFolder.createNew(ResultFolder.DEFAULT_PARENT, name);
+            }
+            return folder;
+        } catch (IOException e) {
+            throw ResultFiles.unwritable(ResultFolder.DEFAULT_PARENT, e);
+        }
+    }
+
+    private RunWatch startWatching() {
         LoadPlan.Builder plan = run.plan().toBuilder();
         String port = System.getProperty(LIVE_PROPERTY, "").strip();
         if (!port.matches("\\d{0,9}")) {
@@ -139,9 +149,9 @@ public final class ProjectRun {
         }
         RunWatch opened = new RunWatch(plan.build());
         opened.announceTo(line -> System.out.println("Tickwire: " + line));
-        opened.writeTo(folder);
         run.watchWith(opened);
         watch = opened;
+        return opened;
     }
 
     /** Judges the run and writes its result. After a pass, Gatling goes on as usual. */
@@ -181,7 +191,7 @@ public final class ProjectRun {
         try {
             LoadResult result = withAssertions(run.finish());
             System.out.println(Secrets.ALL.hide(result.summary()));
-            System.out.println("Report: " + result.writeTo(folder).toAbsolutePath());
+            System.out.println("Report: " + result.writeTo(folder()).toAbsolutePath());
             try (RunWatch ending = watch) {
                 if (ending != null) {
                     ending.show(result);
@@ -212,8 +222,9 @@ public final class ProjectRun {
                 ? result.withFailedAssertions(log.failedAssertions())
                 : result.launchedBy(
                         info,
-                        List.of("Gatling's assertions cannot be judged, since its simulation.log was not found. "
-                                + "Run Gatling in a JVM of its own, with its file data writer on."));
+                        List.of(
+                                "Gatling's assertions cannot be judged, since its simulation.log was not found. "
+                                        + "Run Gatling in a JVM of its own, with its file data writer on and a results folder to itself."));
     }
 
     private void drawGatlingReport(String failure) {
@@ -228,7 +239,7 @@ public final class ProjectRun {
     /** A hook that throws fails the build, so no pass may stay. */
     private void callAfterRun(Verdict verdict) {
         try {
-            afterRun.accept(verdict, folder);
+            afterRun.accept(verdict, folder());
         } catch (RuntimeException | AssertionError thrown) {
             writeUnfinished(info, "The simulation's afterRun threw " + thrown + ".");
             throw thrown;

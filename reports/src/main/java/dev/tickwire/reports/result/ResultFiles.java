@@ -43,7 +43,7 @@ public final class ResultFiles {
                                     .with(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
                                     .writeValueAsString(shown)
                             + "\n");
-            replace(Files.isDirectory(folder) ? folder : Files.createDirectories(folder), files);
+            replace(ResultFolder.existingOrNew(folder), files);
             return folder.resolve(PAGE);
         } catch (IOException e) {
             throw unwritable(folder, e);
@@ -55,7 +55,7 @@ public final class ResultFiles {
         return Files.isDirectory(fileOrFolder) ? fileOrFolder.resolve(JSON) : fileOrFolder;
     }
 
-    static UncheckedIOException unwritable(Path folder, IOException e) {
+    public static UncheckedIOException unwritable(Path folder, IOException e) {
         return new UncheckedIOException(
                 "cannot write the results to " + Text.line(folder.toString()) + ": " + cause(e)
                         + ". Give --out a writable folder.",

@@ -10,11 +10,16 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -26,9 +31,13 @@ public final class ResultFolder implements AutoCloseable {
     /** The reason that stands in the folder while its run is going. */
     public static final String RUNNING = "The run has not finished. It is still going, or it was killed.";
 
+    /** Where a run that names no folder gets a new one. */
+    public static final Path DEFAULT_PARENT = Path.of("tickwire-results");
+
     static final String UNFINISHED = "unfinished";
 
     private static final String LOCK = ".tickwire.lock";
+    private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT);
     private static final int HEAD_BYTES = 1 << 16;
 
     /** What is near the start of each file if Tickwire wrote it, in any version. */
@@ -55,9 +64,8 @@ public final class ResultFolder implements AutoCloseable {
         try {
             FileChannel lock;
             try {
-                // On Java 17, createDirectories refuses a link to a folder.
-                Path folder = Files.isDirectory(path) ? path : Files.createDirectories(path);
-                lock = FileChannel.open(folder.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                lock = FileChannel.open(
+                        existingOrNew(path).resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             } catch (IOException perhapsFull) {
                 removeResult(path);
                 throw perhapsFull;
@@ -72,6 +80,24 @@ public final class ResultFolder implements AutoCloseable {
             throw new BadInputException(
                     String.valueOf(ResultFiles.unwritable(path, e).getMessage()), e);
         }
+    }
+
+    /** Makes a folder under {@code parent} that no other run has, not even one that starts in the same second. */
+    public static Path createNew(Path parent, String name) throws IOException {
+        String stamped = STAMP.format(LocalDateTime.now(ZoneId.systemDefault())) + "-" + name;
+        existingOrNew(parent);
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return Files.createDirectory(parent.resolve(attempt == 1 ? stamped : stamped + "-" + attempt));
+            } catch (FileAlreadyExistsException taken) {
+                // The next number may be free.
+            }
+        }
+    }
+
+    /** Unlike {@code createDirectories} on Java 17, accepts a link to a folder. */
+    public static Path existingOrNew(Path folder) throws IOException {
+        return Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
     }
 
     /** Tells whether a {@code result.json}, or the one in a folder, stands for a run that has no result of its own. */

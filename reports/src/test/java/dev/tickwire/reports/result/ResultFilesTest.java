@@ -34,6 +34,15 @@ class ResultFilesTest {
     }
 
     @Test
+    void runsInTheSameSecondGetSeparateFolders() throws IOException {
+        for (int run = 0; run < 3; run++) {
+            ResultFolder.createNew(folder, "load");
+        }
+
+        assertThat(folder.toFile().list()).hasSize(3).allMatch(name -> name.matches("\\d{8}-\\d{6}-load(-\\d)?"));
+    }
+
+    @Test
     void anErrorAfterTheResultReplacesAPassAndKeepsAFailure() {
         try (ResultFolder claimed = ResultFolder.claim(folder)) {
             judged(steady(20, 20)).writeTo(folder);
