@@ -55,9 +55,12 @@ final class TimeCases extends Section<CaseContext> {
             // With a day of 3 s, dusk falls between the seconds.
             var ana = t.open(world(7L, 3L));
             double start = now();
-            List<WorldTime> times = collect(t, ana, 3, 6 * Protocol.TICK_RATE + 1);
-            List<Long> delays = Stream.of(30L, 60L, 90L, 120L)
-                    .filter(due -> times.get(0).tick() <= due)
+            long half = 3 * Protocol.TICK_RATE / 2;
+            // A server that stalled may tell the first time late, and the four changes that follow it are judged.
+            long first = (ana.expect(WorldTime.class).tick() / half + 1) * half;
+            List<WorldTime> times = collect(t, ana, 3, first + 3 * half + 1);
+            List<Long> delays = Stream.iterate(first, due -> due + half)
+                    .limit(4)
                     .flatMap(due -> times.stream()
                             .map(time -> time.tick() - due)
                             .filter(late -> late >= 0)
