@@ -97,11 +97,38 @@ class NotStartedTest {
     }
 
     @Test
-    void aSecondRunLeavesTheFolderToTheFirst() throws IOException {
+    void soItIsAfterAMistakeInAPlan(@TempDir Path plans) throws IOException {
+        Path plan = Files.writeString(plans.resolve("plan.yaml"), "playrs: 4\n");
+
+        soItIsAfterWrongUsage("load " + plan, "load", "playrs");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "load --players 1 --ramp 0s --warmup 0s --duration 100ms --gate join.count>=2",
+                "load --playrs 4",
+                "capacity --max-players 1",
+                "conform server --only no-such-case",
+                "report merge no-shards"
+            })
+    void aFolderThatTakesNoResultKeepsNoPass(String arguments) throws IOException {
+        // As on a full disk, files can be removed, and writing a result fails.
+        String draft = ".index.html." + ProcessHandle.current().pid();
+        Files.createDirectories(out.resolve(draft).resolve("in the way"));
+
+        assertThat(execute(arguments)).as(err.toString()).isGreaterThan(1);
+        assertThat(out.toFile().list()).containsExactly(draft);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"load", "capacity", "conform server", "conform client", "report compare a b", "report merge a"})
+    void aSecondRunLeavesTheFolderToTheFirst(String arguments) throws IOException {
         try (ResultFolder first = ResultFolder.claim(out)) {
             EarlierPass.writeTo(first.path());
 
-            assertThat(execute("load")).isEqualTo(2);
+            assertThat(execute(arguments)).isEqualTo(2);
         }
 
         assertThat(err.toString()).contains("another run");

@@ -10,6 +10,7 @@ import static io.gatling.javaapi.core.CoreDsl.constantConcurrentUsers;
 import static io.gatling.javaapi.core.CoreDsl.doIf;
 import static io.gatling.javaapi.core.CoreDsl.exec;
 import static io.gatling.javaapi.core.CoreDsl.nothingFor;
+import static io.gatling.javaapi.core.CoreDsl.rampUsers;
 import static io.gatling.javaapi.core.CoreDsl.scenario;
 import static io.gatling.javaapi.core.CoreDsl.tryMax;
 import static java.time.Duration.ofMillis;
@@ -43,6 +44,8 @@ class GatlingScriptsTest {
                 "attempts that end in success do not fail", Executors.callable(this::attemptsThatEndInSuccess),
                 "only the last attempt's failure counts", Executors.callable(this::attemptsThatAllFail),
                 "no user starts after the hold", Executors.callable(this::noUserStartsAfterTheHold),
+                "fewer users at once than were planned do not pass", Executors.callable(this::fewerUsersThanPlanned),
+                "a ramp that outlasts the hold does not pass", Executors.callable(this::aRampThatOutlastsTheHold),
                 "the run does not wait for later users", Executors.callable(this::laterUsersAreNotAwaited)));
     }
 
@@ -90,14 +93,42 @@ class GatlingScriptsTest {
                 .injectOpen(atOnceUsers(2), nothingFor(ofMinutes(10)), atOnceUsers(50))));
     }
 
+    private void fewerUsersThanPlanned() {
+        LoadResult result = run(
+                8,
+                () -> scenario("test")
+                        .exec(connect(), join(), play(wander()))
+                        .injectClosed(constantConcurrentUsers(2).during(ofMinutes(10))));
+
+        assertThat(result.summary()).contains("2 of 8 players joined");
+        assertThat(result.verdict()).as(result.summary()).isNotEqualTo(Verdict.PASS);
+    }
+
+    private void aRampThatOutlastsTheHold() {
+        LoadResult result = run(
+                8,
+                () -> scenario("test")
+                        .exec(connect(), join(), play(wander()))
+                        .injectOpen(rampUsers(8).during(ofMinutes(10))));
+
+        assertThat(result.summary()).contains("1 of 8 players joined");
+        assertThat(result.verdict()).as(result.summary()).isNotEqualTo(Verdict.PASS);
+    }
+
     private static PopulationBuilder twoUsers(ChainBuilder entering) {
         return scenario("test").exec(entering, play(wander())).injectOpen(atOnceUsers(2));
     }
 
     private static LoadResult run(Supplier<PopulationBuilder> users) {
+        return run(2, users);
+    }
+
+    private static LoadResult run(int planned, Supplier<PopulationBuilder> users) {
         try (TickwireServer server = Loads.server().secret(SECRET).start()) {
-            LoadPlan.Builder plan =
-                    Loads.plan(server.url(Wire.TCP)).auth(SECRET).players(2).duration(ofSeconds(1));
+            LoadPlan.Builder plan = Loads.plan(server.url(Wire.TCP))
+                    .auth(SECRET)
+                    .players(planned)
+                    .duration(ofSeconds(1));
             return Loads.runner(new Workload("test", "", built -> new Injected(built, users.get())), plan)
                     .play(status -> {});
         }

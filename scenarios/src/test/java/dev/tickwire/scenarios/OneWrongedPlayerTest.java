@@ -13,6 +13,7 @@ import dev.tickwire.scenarios.TamperingProxy.Tamper;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,19 @@ class OneWrongedPlayerTest {
     @Test
     void anotherPlayerIsNeverHeard() {
         assertBreaks("CHAT-2", Scenario.CHAT, message -> isLineOfOther(message) ? List.of() : List.of(message));
+    }
+
+    @Test
+    void aLineReturnsToItsSenderAndReachesNobodyElse() {
+        AtomicLong own = new AtomicLong();
+        assertBreaks("CHAT-2", Scenario.CHAT, message -> {
+            if (message instanceof ServerMessage.Welcome welcome) {
+                own.set(welcome.playerId());
+            }
+            return message instanceof ServerMessage.Chat line && line.playerId() != own.get()
+                    ? List.of()
+                    : List.of(message);
+        });
     }
 
     @ParameterizedTest

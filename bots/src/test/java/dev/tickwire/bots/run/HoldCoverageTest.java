@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tickwire.bots.Behaviours;
 import dev.tickwire.bots.driver.Player;
+import dev.tickwire.reports.Shard;
 import dev.tickwire.reports.Verdict;
 import dev.tickwire.reports.load.LoadResult;
 import java.time.Duration;
@@ -50,7 +51,7 @@ class HoldCoverageTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2, pass", "19, fail"})
+    @CsvSource({"2, pass", "19, fail", "20, fail"})
     void aGateThatAllowsDropsDoesNotAllowAnEmptyHold(int dropped, String verdict) {
         run.plan.gates("disconnects.lost<=100%");
         run.at(ofSeconds(5), () -> IntStream.range(0, dropped).forEach(player -> game.hangUpOn(2 + player)));
@@ -58,6 +59,16 @@ class HoldCoverageTest {
         LoadResult result = run.play(Behaviours.wander());
 
         assertThat(result.verdict()).as(result.summary()).hasToString(verdict);
+    }
+
+    @Test
+    void aShardThatGetsNoRoomHasNothingToFallShortOf() {
+        run.plan.players(32).roomSize(16).shard(new Shard(3, 3, null));
+
+        LoadResult result = run.play(Behaviours.wander());
+
+        assertThat(result.joined()).isZero();
+        assertThat(result.verdict()).as(result.summary()).isEqualTo(Verdict.PASS);
     }
 
     private static CompletableFuture<?> visit(Player player, Duration until) {

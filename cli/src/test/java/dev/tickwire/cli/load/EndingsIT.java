@@ -1,7 +1,9 @@
 package dev.tickwire.cli.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,12 +13,16 @@ import dev.tickwire.protocol.Wire;
 import dev.tickwire.reports.result.ResultFolder;
 import dev.tickwire.server.TickwireServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** However the process ends, the folder says how, and holds no earlier pass. */
@@ -32,9 +38,10 @@ class EndingsIT {
     }
 
     @Test
-    void aKilledRunIsUnfinishedAndFreesItsFolder() throws Exception {
+    void aRunHasItsFolderToItselfUntilItIsKilled() throws Exception {
         try (Launched load = Launched.tickwire(folder, LONG_RUN)) {
             awaitClaim();
+            assertThatThrownBy(() -> ResultFolder.claim(folder.resolve("out"))).hasMessageContaining("another run");
             load.signal("KILL");
             load.exitStatus();
         }
@@ -65,6 +72,69 @@ class EndingsIT {
         }
         assertThat(result().at("/reasons/0").asText()).isEqualTo("The run was interrupted.");
         assertThat(result().at("/measures/poseDelay/count").asLong()).isPositive();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aKilledSearchTakesItsServerWithIt() throws Exception {
+        List<String> command = BuiltJar.command(
+                "capacity", "--out", "out", "--", "sh", "-c", "echo $$ >pid; exec sleep 600", "{port}");
+        Path pid = folder.resolve("pid");
+        try (Launched search = new Launched(folder, command)) {
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Files.exists(pid) && Files.readString(pid).endsWith("\n"));
+            ProcessHandle server = ProcessHandle.of(
+                            Long.parseLong(Files.readString(pid).strip()))
+                    .orElseThrow();
+            search.signal("KILL");
+
+            // A process that has ended stays listed, without a command, until it is reaped.
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> server.info().command().isEmpty());
+        }
+
+        assertThat(result().get("verdict").asText()).isEqualTo("invalid");
+    }
+
+    @Test
+    @Tag("proof")
+    void anInterruptedSearchKeepsItsStepsAndEndsItsServer() throws Exception {
+        try (Launched search = Launched.tickwire(folder, "capacity --ramp 0s --warmup 1s --duration 2s --out out")) {
+            search.awaitOutput("(?m)^\\s*double ");
+            List<ProcessHandle> children =
+                    ProcessHandle.of(search.pid()).orElseThrow().descendants().toList();
+            search.signal("HUP");
+
+            assertThat(search.exitStatus()).as(search.output()).isEqualTo(3);
+            assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+        }
+
+        assertThat(result().get("verdict").asText()).isEqualTo("invalid");
+        assertThat(result().get("steps")).isNotEmpty();
+    }
+
+    @Test
+    @Tag("proof")
+    void aFailingRunOnAFullDiskLeavesNoPass() throws Exception {
+        List<String> command = new ArrayList<>(List.of("unshare", "--map-root-user", "--mount", "sh", "-c"));
+        String mount = "mkdir -p disk && mount -t tmpfs -o size=256k none disk";
+        try (Launched trial =
+                new Launched(folder, List.of("sh", "-c", String.join(" ", command) + " '" + mount + "'"))) {
+            assumeTrue(trial.exitStatus() == 0, "needs a mount namespace");
+        }
+        command.addAll(List.of(
+                mount
+                        + " && cp out/* disk && { cat /dev/zero >disk/filler; \"$@\"; status=$?; rm out/*; cp disk/*.* out; exit $status; }",
+                "sh"));
+        command.addAll(BuiltJar.command(
+                "load --players 2 --ramp 0s --warmup 0s --duration 1s --gate join.count>=3 --out disk".split(" ")));
+
+        try (Launched load = new Launched(folder, command)) {
+            assertThat(load.exitStatus()).as(load.output()).isEqualTo(3);
+            assertThat(load.output()).contains("join.count>=3", "cannot write the results");
+        }
+
+        assertThat(ResultFolder.has(folder.resolve("out"), "verdict", "pass")).isFalse();
     }
 
     @Test
