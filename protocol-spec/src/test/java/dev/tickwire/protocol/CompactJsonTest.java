@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tickwire.protocol.internal.codec.CompactJsonReader;
-import dev.tickwire.protocol.internal.codec.JsonOutput;
+import dev.tickwire.protocol.json.JsonOutput;
 import dev.tickwire.protocol.internal.codec.JsonReader;
-import dev.tickwire.protocol.internal.codec.JsonScanner;
+import dev.tickwire.protocol.json.JsonScanner;
 import dev.tickwire.protocol.internal.codec.Schema;
 import dev.tickwire.protocol.internal.codec.Structure;
 import dev.tickwire.protocol.support.Codec;

@@ -5,7 +5,7 @@ import dev.tickwire.protocol.MobPose;
 import dev.tickwire.protocol.ServerMessage;
 import dev.tickwire.protocol.Vec3;
 import dev.tickwire.protocol.internal.codec.FieldType.Scalar;
-import dev.tickwire.protocol.internal.codec.JsonScanner;
+import dev.tickwire.protocol.json.JsonScanner;
 import dev.tickwire.protocol.internal.codec.Varints;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;

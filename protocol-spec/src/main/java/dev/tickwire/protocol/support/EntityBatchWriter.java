@@ -2,7 +2,7 @@ package dev.tickwire.protocol.support;
 
 import dev.tickwire.protocol.Encoding;
 import dev.tickwire.protocol.ServerMessage;
-import dev.tickwire.protocol.internal.codec.JsonOutput;
+import dev.tickwire.protocol.json.JsonOutput;
 import dev.tickwire.protocol.internal.codec.Varints;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;

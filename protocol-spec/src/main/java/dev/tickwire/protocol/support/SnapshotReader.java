@@ -8,7 +8,7 @@ import dev.tickwire.protocol.ServerMessage;
 import dev.tickwire.protocol.internal.codec.BinaryReader;
 import dev.tickwire.protocol.internal.codec.CompactJsonReader;
 import dev.tickwire.protocol.internal.codec.FieldType.Scalar;
-import dev.tickwire.protocol.internal.codec.JsonScanner;
+import dev.tickwire.protocol.json.JsonScanner;
 import dev.tickwire.protocol.internal.codec.Schema;
 import dev.tickwire.protocol.internal.codec.Structure;
 import dev.tickwire.protocol.internal.codec.Varints;

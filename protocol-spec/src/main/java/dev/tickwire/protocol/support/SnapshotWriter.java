@@ -5,7 +5,7 @@ import dev.tickwire.protocol.ObjectPose;
 import dev.tickwire.protocol.ServerMessage;
 import dev.tickwire.protocol.internal.codec.BinaryWriter;
 import dev.tickwire.protocol.internal.codec.FieldType;
-import dev.tickwire.protocol.internal.codec.JsonOutput;
+import dev.tickwire.protocol.json.JsonOutput;
 import dev.tickwire.protocol.internal.codec.JsonWriter;
 import dev.tickwire.protocol.internal.codec.Schema;
 import dev.tickwire.protocol.internal.codec.Structure;

@@ -1,5 +1,6 @@
 package dev.tickwire.protocol.internal.codec;
 
+import dev.tickwire.protocol.json.JsonScanner;
 import dev.tickwire.protocol.Cell;
 import dev.tickwire.protocol.JsonText;
 import dev.tickwire.protocol.Quat;

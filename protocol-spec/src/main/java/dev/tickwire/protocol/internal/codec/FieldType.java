@@ -1,11 +1,12 @@
 package dev.tickwire.protocol.internal.codec;
 
+import dev.tickwire.protocol.json.JsonScanner;
 import java.util.Locale;
 
 /** A type of the schema. */
 public sealed interface FieldType permits FieldType.Scalar, FieldType.Maybe, FieldType.ListOf, Structure {
     /** The types that the schema does not build from others. */
-    enum Scalar implements FieldType {
+    enum Scalar implements FieldType, JsonScanner.IntegerType {
         U8,
         U32,
         U64,
@@ -28,7 +29,13 @@ public sealed interface FieldType permits FieldType.Scalar, FieldType.Maybe, Fie
             return value;
         }
 
-        boolean holds(long value) {
+        /** JavaScript's numbers are exact only below 2^53. */
+        @Override
+        public boolean holdsInJson(long value) {
+            return this == U64 ? value >>> 53 == 0 : holds(value);
+        }
+
+        private boolean holds(long value) {
             return switch (this) {
                 case U8 -> value >>> 8 == 0;
                 case U32 -> value >>> 32 == 0;

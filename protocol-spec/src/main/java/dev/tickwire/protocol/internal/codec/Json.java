@@ -10,7 +10,7 @@ import java.io.IOException;
 public final class Json {
 
     private static final int DIGITS_THAT_FIT_A_LONG = 18;
-    private static final long U64_BOUND = 1L << 53;
+    
 
     private Json() {}
 
@@ -22,7 +22,7 @@ public final class Json {
         try {
             boolean plain = json.hasToken(JsonToken.VALUE_NUMBER_INT) && json.getTextLength() <= DIGITS_THAT_FIT_A_LONG;
             long value = plain ? json.getLongValue() : json.getDecimalValue().longValueExact();
-            if (isInRange(value, type)) {
+            if (type.holdsInJson(value)) {
                 return value;
             }
         } catch (ArithmeticException | NumberFormatException notALong) {
@@ -31,9 +31,7 @@ public final class Json {
         throw new MalformedMessageException("out of range for " + type);
     }
 
-    static boolean isInRange(long value, FieldType.Scalar type) {
-        return type == FieldType.Scalar.U64 ? value >= 0 && value < U64_BOUND : type.holds(value);
-    }
+    
 
     /** Reads the current token as an f32; {@code null} is NaN. */
     public static float f32(JsonParser json) throws IOException {

@@ -1,5 +1,6 @@
 package dev.tickwire.protocol.internal.codec;
 
+import dev.tickwire.protocol.json.JsonOutput;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tickwire.common.Text;

@@ -1,5 +1,6 @@
 package dev.tickwire.bots.internal.game.file.codec;
 
+import java.util.function.BiConsumer;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Arrays;
@@ -53,6 +54,15 @@ public final class ArrayMap extends AbstractMap<String, Object> {
             size += values[i] == ABSENT ? 0 : 1;
         }
         return size;
+    }
+
+    @Override
+    public void forEach(BiConsumer<? super String, ? super Object> action) {
+        for (int i = 0; i < keys.length; i++) {
+            if (values[i] != ABSENT) {
+                action.accept(keys[i], values[i]);
+            }
+        }
     }
 
     @Override

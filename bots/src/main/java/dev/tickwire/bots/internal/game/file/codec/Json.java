@@ -1,5 +1,7 @@
 package dev.tickwire.bots.internal.game.file.codec;
 
+import java.util.Base64;
+import dev.tickwire.protocol.json.JsonOutput;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -34,47 +36,10 @@ public final class Json {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             // Python writes NaN, and a check must be able to see it.
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+            
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
-            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            
             .build();
-
-    private static final FastThreadLocal<Writer> WRITER = new FastThreadLocal<>() {
-        @Override
-        protected Writer initialValue() throws IOException {
-            return new Writer();
-        }
-    };
-
-    /** One generator for all of a thread's messages, since making one costs more than writing an input. */
-    private static final class Writer extends OutputStream {
-        private final JsonGenerator json = FACTORY.createGenerator(this).setRootValueSeparator(null);
-        private ByteBuf out = Unpooled.EMPTY_BUFFER;
-
-        Writer() throws IOException {}
-
-        void write(@Nullable Object value, ByteBuf to) {
-            out = to;
-            try {
-                Json.write(value, json);
-                json.flush();
-            } catch (IOException e) {
-                throw new IllegalArgumentException("the value cannot be written as JSON", e);
-            } finally {
-                out = Unpooled.EMPTY_BUFFER;
-            }
-        }
-
-        @Override
-        public void write(int next) {
-            out.writeByte(next);
-        }
-
-        @Override
-        public void write(byte[] bytes, int from, int length) {
-            out.writeBytes(bytes, from, length);
-        }
-    }
 
     private Json() {}
 
@@ -107,6 +72,10 @@ public final class Json {
 
     /** Returns the value or {@link #NOT_JSON}, and throws {@link DecodeException} only past a limit. */
     public static @Nullable Object tryRead(byte[] bytes, int from, int to, Limits limits) {
+        Object compact = CompactJson.read(bytes, from, to, limits);
+        if (compact != null) {
+            return compact;
+        }
         try (JsonParser parser = FACTORY.createParser(bytes, from, to - from)) {
             JsonToken first = parser.nextToken();
             if (first == null) {
@@ -129,19 +98,12 @@ public final class Json {
 
     /** Returns UTF-8. NaN becomes {@code null}, an infinity {@code 1e999}, and bytes Base64. */
     public static byte[] write(@Nullable Object value) {
-        ByteBuf out = Unpooled.buffer();
-        write(value, out);
-        return ByteBufUtil.getBytes(out);
+        return write(value, JsonOutput.begin(), 0).toBytes();
     }
 
     /** As {@link #write(Object)}, at the buffer's end. */
     public static void write(@Nullable Object value, ByteBuf out) {
-        try {
-            WRITER.get().write(value, out);
-        } catch (RuntimeException halfWritten) {
-            WRITER.remove();
-            throw halfWritten;
-        }
+        write(value, JsonOutput.begin(), 0).appendTo(out);
     }
 
     /** Returns the start of a value on one line, for a person to read. */
@@ -185,48 +147,38 @@ public final class Json {
         };
     }
 
-    private static void write(@Nullable Object value, JsonGenerator json) throws IOException {
-        if (value instanceof String text) {
-            json.writeString(text);
-        } else if (value instanceof Boolean flag) {
-            json.writeBoolean(flag);
-        } else if (value instanceof Number number) {
-            writeNumber(number, json);
+    private static JsonOutput write(@Nullable Object value, JsonOutput json, int depth) {
+        Limits.checkSentDepth(depth);
+        if (value instanceof Number number) {
+            return write(number, json);
+        } else if (value instanceof String text) {
+            return json.string(text);
         } else if (value instanceof Map<?, ?> map) {
-            json.writeStartObject();
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                json.writeFieldName(String.valueOf(entry.getKey()));
-                write(entry.getValue(), json);
-            }
-            json.writeEndObject();
+            json.ascii('{');
+            map.forEach((key, item) -> write(item, json.separate().string(String.valueOf(key)).ascii(':'), depth + 1));
+            return json.ascii('}');
         } else if (value instanceof List<?> list) {
-            json.writeStartArray();
-            for (Object item : list) {
-                write(item, json);
-            }
-            json.writeEndArray();
+            json.ascii('[');
+            list.forEach(item -> write(item, json.separate(), depth + 1));
+            return json.ascii(']');
         } else if (value instanceof byte[] bytes) {
-            json.writeBinary(bytes);
-        } else if (value == null) {
-            json.writeNull();
-        } else {
-            throw Values.cannotSend(value);
+            return json.string(Base64.getEncoder().encodeToString(bytes));
+        } else if (value == null || value instanceof Boolean) {
+            return json.ascii(String.valueOf(value));
         }
+        throw Values.cannotSend(value);
     }
 
-    private static void writeNumber(Number number, JsonGenerator json) throws IOException {
+    private static JsonOutput write(Number number, JsonOutput json) {
         double real = number.doubleValue();
-        if (number instanceof BigInteger big) {
-            json.writeNumber(big);
+        if (number instanceof BigInteger) {
+            return json.ascii(number.toString());
         } else if (Values.isWhole(number)) {
-            json.writeNumber(number.longValue());
-        } else if (Double.isNaN(real)) {
-            json.writeNull();
-        } else if (Double.isInfinite(real)) {
-            json.writeNumber(real > 0 ? "1e999" : "-1e999");
-        } else {
-            json.writeNumber(real);
+            return json.signed(number.longValue());
+        } else if (Double.isFinite(real)) {
+            return json.f64(real);
         }
+        return json.ascii(Double.isNaN(real) ? "null" : real > 0 ? "1e999" : "-1e999");
     }
 
     private static void show(@Nullable Object value, StringBuilder out, int longest, UnaryOperator<String> mask) {

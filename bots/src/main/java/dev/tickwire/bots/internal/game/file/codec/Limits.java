@@ -22,7 +22,9 @@ public final class Limits {
         }
     }
 
-    public void count(long more) {
+    int values() { return values; }
+
+public void count(long more) {
         if (more < 0 || more > MAX_VALUES - values) {
             throw new DecodeException("a message has over " + MAX_VALUES + " values");
         }

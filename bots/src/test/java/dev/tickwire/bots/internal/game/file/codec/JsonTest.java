@@ -1,5 +1,6 @@
 package dev.tickwire.bots.internal.game.file.codec;
 
+import java.util.Random;
 import static dev.tickwire.bots.internal.game.file.codec.Client.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -121,4 +122,34 @@ class JsonTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("game.yaml, line 2", error);
     }
+
+    /** A space before the text keeps it from the short cut. */
+    @Test
+    void readsCompactTextsAsJacksonDoesWholeOrDamaged() {
+        Random random = new Random(1);
+        String text = """
+                {"t":"state","all":[{"id":7,"at":[-0.0,12.345678329467773,1e-7,-2.5E3,0.1]},{"id":-0,"at":[]}],\
+                "on":true,"off":false,"no":null,"big":123456789012345,"":{},"t":[[1],"]"]}""";
+        String symbols = "{}[]\",:-+.eE0019tnf \\é";
+        assertThat(CompactJson.read(text.getBytes(UTF_8), 0, text.length(), new Limits()))
+                .isEqualTo(Json.read(" " + text));
+
+        for (int i = 0; i < 20_000; i++) {
+            int at = 1 + random.nextInt(text.length() - 2);
+            String damaged = text.substring(0, at)
+                    + String.valueOf(symbols.charAt(random.nextInt(symbols.length()))).repeat(random.nextInt(3))
+                    + text.substring(at + random.nextInt(3));
+
+            assertThat(Json.orNull(damaged)).as(damaged).isEqualTo(Json.orNull(" " + damaged));
+        }
+    }
+
+    @Test
+    void writesTextsThatNeedEscapes() {
+        Object value = Map.of("a\"b", List.of("\\", "line\nend", "é😀", new byte[] {1, 2}, true));
+
+        assertThat(new String(Json.write(value), UTF_8))
+                .isEqualTo("{\"a\\\"b\":[\"\\\\\",\"line\\nend\",\"é😀\",\"AQI=\",true]}");
+    }
+
 }

@@ -1,4 +1,4 @@
-package dev.tickwire.protocol.internal.codec;
+package dev.tickwire.protocol.json;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 
@@ -23,9 +23,14 @@ final class Decimals {
 
     private Decimals() {}
 
+    /** Returns the double nearest to {@code digits / 10^places}. */
+    static double toDouble(long digits, int places) {
+        return (double) digits / TENS[places];
+    }
+
     /** Returns the float nearest to {@code digits / 10^places}, or NaN if rounding twice might miss it. */
     static float toFloat(long digits, int places) {
-        double quotient = (double) digits / TENS[places];
+        double quotient = toDouble(digits, places);
         return (Double.doubleToRawLongBits(quotient) & EXTRA_BITS) == HALFWAY ? Float.NaN : (float) quotient;
     }
 

@@ -1,5 +1,6 @@
-package dev.tickwire.protocol.internal.codec;
+package dev.tickwire.protocol.json;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.NumberInput;
@@ -8,12 +9,18 @@ import io.netty.util.concurrent.FastThreadLocal;
 
 /**
  * Reads the compact JSON that nearly every peer writes: ASCII, with no white space and no escapes. It never throws. After
- * anything else it stops {@link #matches matching} and returns meaningless values, and {@link JsonReader} must judge the text.
+ * anything else it stops {@link #matches matching} and returns meaningless values, and Jackson must judge the text.
  */
 public final class JsonScanner {
     private static final int MAX_INTEGER_DIGITS = 16;
     private static final int MAX_NUMBER_LENGTH = 32;
     private static final int MAX_DEPTH = 16;
+    private static final int LONGEST_KEY = 256;
+
+    /** The integers that a field takes. */
+    public interface IntegerType {
+        boolean holdsInJson(long value);
+    }
 
     private static final FastThreadLocal<JsonScanner> OWN = new FastThreadLocal<>() {
         @Override
@@ -22,6 +29,10 @@ public final class JsonScanner {
         }
     };
 
+    /** The keys read lately, by their hash. */
+    private final @Nullable String[] keys = new String[128];
+
+    private final char[] number = new char[MAX_NUMBER_LENGTH];
     private byte[] text = new byte[0];
     private int at;
     private int end;
@@ -34,16 +45,15 @@ public final class JsonScanner {
         return of(payload, payload.readableBytes());
     }
 
-    static JsonScanner of(ByteBuf payload, int length) {
-        JsonScanner json = OWN.get();
-        if (json.text.length <= length) {
-            json.text = new byte[2 * length + 1];
-        }
+    public static JsonScanner of(ByteBuf payload, int length) {
+        JsonScanner json = OWN.get().restart(length);
         payload.getBytes(payload.readerIndex(), json.text, 0, length);
-        json.text[length] = 0; // matches nothing, so no scan passes it
-        json.at = 0;
-        json.end = length;
-        json.matches = true;
+        return json;
+    }
+
+    public static JsonScanner of(byte[] bytes, int from, int to) {
+        JsonScanner json = OWN.get().restart(to - from);
+        System.arraycopy(bytes, from, json.text, 0, to - from);
         return json;
     }
 
@@ -57,7 +67,7 @@ public final class JsonScanner {
         return matches && at == end;
     }
 
-    void require(boolean condition) {
+    public void require(boolean condition) {
         matches &= condition;
     }
 
@@ -80,19 +90,15 @@ public final class JsonScanner {
     }
 
     public boolean skip(String literal) {
-        byte[] bytes = text;
-        int start = at;
-        for (int i = 0; i < literal.length(); i++) {
-            if (bytes[start + i] != literal.charAt(i)) {
-                return false;
-            }
+        boolean found = isAt(at, literal);
+        if (found) {
+            at += literal.length();
         }
-        at = start + literal.length();
-        return true;
+        return found;
     }
 
     /** Skips a member's key, and the comma before any but the first, if they come next. */
-    boolean skipKey(String key, boolean first) {
+    public boolean skipKey(String key, boolean first) {
         int start = at;
         boolean found = (first || skip(',')) && skip(key);
         at = found ? at : start;
@@ -105,12 +111,39 @@ public final class JsonScanner {
         return matches && !skip(']') && (first || expect(',').matches);
     }
 
-    public long integer(FieldType.Scalar type) {
+    /** Returns the next key, interned, of an object whose brace has been read, or else null past its end. */
+    public @Nullable String nextKey() {
+        boolean first = matches && text[at - 1] == '{';
+        if (!matches || skip('}')) {
+            return null;
+        }
+        require((first || skip(',')) && skip('"'));
+        int start = at;
+        skipCharacters();
+        require(at - start <= LONGEST_KEY);
+        String key = matches ? keyFrom(start) : null;
+        return expect('"').expect(':').matches ? key : null;
+    }
+
+    /** Returns a String, a Long, a Double, a Boolean or null. */
+    public @Nullable Object scalar() {
+        return switch (text[at]) {
+            case '"' -> string();
+            case 't', 'f' -> bool();
+            case 'n' -> {
+                expect("null");
+                yield null;
+            }
+            default -> number();
+        };
+    }
+
+    public long integer(IntegerType type) {
         boolean negative = skip('-');
         int start = at;
         long size = wholePart();
         long value = negative ? -size : size;
-        require(at - start <= MAX_INTEGER_DIGITS && Json.isInRange(value, type));
+        require(at - start <= MAX_INTEGER_DIGITS && type.holdsInJson(value));
         return value;
     }
 
@@ -132,13 +165,13 @@ public final class JsonScanner {
         return matches ? NumberInput.parseFloat(textFrom(start), true) : 0;
     }
 
-    boolean bool() {
+    public boolean bool() {
         boolean value = skip("true");
         require(value || skip("false"));
         return value;
     }
 
-    String string() {
+    public String string() {
         int start = expect('"').at;
         skipCharacters();
         String value = textFrom(start);
@@ -147,10 +180,69 @@ public final class JsonScanner {
     }
 
     /** Returns the text of any one value. */
-    String verbatim() {
+    public String verbatim() {
         int start = at;
         skipValue(MAX_DEPTH);
         return textFrom(start);
+    }
+
+    private JsonScanner restart(int length) {
+        if (text.length <= length) {
+            text = new byte[2 * length + 1];
+        }
+        text[length] = 0; // matches nothing, so no scan passes it
+        at = 0;
+        end = length;
+        matches = true;
+        return this;
+    }
+
+    private Object number() {
+        int start = at;
+        boolean negative = skip('-');
+        long digits = wholePart();
+        int point = at;
+        if (skip('.')) {
+            digits = digitsAfter(digits);
+        }
+        int places = Math.max(0, at - point - 1);
+        boolean plain = !skipExponent() && at - start <= Decimals.MAX_DIGITS;
+        if (at == point) {
+            require(at - start <= MAX_INTEGER_DIGITS);
+            return negative ? -digits : digits;
+        } else if (plain) {
+            double size = Decimals.toDouble(digits, places);
+            return negative ? -size : size;
+        }
+        require(at - start <= MAX_NUMBER_LENGTH);
+        for (int i = start; matches && i < at; i++) {
+            number[i - start] = (char) text[i];
+        }
+        return matches ? NumberInput.parseDouble(number, 0, at - start, true) : Double.NaN;
+    }
+
+    private String keyFrom(int start) {
+        int hash = 0;
+        for (int i = start; i < at; i++) {
+            hash = 31 * hash + text[i];
+        }
+        int slot = (hash ^ (hash >>> 7)) & (keys.length - 1);
+        String key = keys[slot];
+        if (key == null || key.length() != at - start || !isAt(start, key)) {
+            key = textFrom(start).intern();
+            keys[slot] = key;
+        }
+        return key;
+    }
+
+    private boolean isAt(int start, String literal) {
+        byte[] bytes = text;
+        for (int i = 0; i < literal.length(); i++) {
+            if (bytes[start + i] != literal.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void skipValue(int depthLeft) {

@@ -1,4 +1,4 @@
-package dev.tickwire.protocol.internal.codec;
+package dev.tickwire.protocol.json;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;
@@ -10,6 +10,7 @@ import java.util.Arrays;
 /** Collects JSON text in an array that each thread reuses. Jackson would make a generator for each message. */
 public final class JsonOutput {
     private static final int LONGEST_NUMBER = 24;
+ private static final int KEPT_BYTES = 256 * 1024;
 
     private static final FastThreadLocal<JsonOutput> OWN = new FastThreadLocal<>() {
         @Override
@@ -27,6 +28,9 @@ public final class JsonOutput {
     public static JsonOutput begin() {
         JsonOutput output = OWN.get();
         output.length = 0;
+        if (output.text.length > KEPT_BYTES) {
+            output.text = new byte[KEPT_BYTES];
+        }
         return output;
     }
 
@@ -48,7 +52,7 @@ public final class JsonOutput {
         return value < 0 ? ascii(Long.toUnsignedString(value)) : signed(value);
     }
 
-    JsonOutput signed(long value) {
+    public JsonOutput signed(long value) {
         reserve(LONGEST_NUMBER);
         length = NumberOutput.outputLong(value, text, length);
         return this;
@@ -69,13 +73,34 @@ public final class JsonOutput {
         return f32(x).ascii(',').f32(y).ascii(',').f32(z);
     }
 
-    JsonOutput string(String value) {
+    /** A finite number, with the fewest digits that read back as the same. */
+    public JsonOutput f64(double value) {
+        return ascii(NumberOutput.toString(value, true));
+    }
+
+    public JsonOutput string(String value) {
+        reserve(value.length() + 2);
+        int at = length;
+        text[at++] = '"';
+        for (int i = 0; i < value.length(); i++) {
+            char next = value.charAt(i);
+            if (next < ' ' || next > '~' || next == '"' || next == '\\') {
+                return escaped(value);
+            }
+            text[at++] = (byte) next;
+        }
+        text[at] = '"';
+        length = at + 1;
+        return this;
+    }
+
+    private JsonOutput escaped(String value) {
         return ascii('"')
                 .bytes(JsonStringEncoder.getInstance().quoteAsUTF8(Text.wellFormed(value)))
                 .ascii('"');
     }
 
-    JsonOutput bytes(byte[] utf8) {
+    public JsonOutput bytes(byte[] utf8) {
         reserve(utf8.length);
         System.arraycopy(utf8, 0, text, length, utf8.length);
         length += utf8.length;
@@ -83,13 +108,17 @@ public final class JsonOutput {
     }
 
     /** Writes the comma before a member or an item, unless it is the first. */
-    JsonOutput separate() {
+    public JsonOutput separate() {
         byte last = text[length - 1];
         return last == '{' || last == '[' ? this : ascii(',');
     }
 
     public void appendTo(ByteBuf out) {
         out.writeBytes(text, 0, length);
+    }
+
+    public byte[] toBytes() {
+        return Arrays.copyOf(text, length);
     }
 
     private void reserve(int more) {
