@@ -73,6 +73,21 @@ class CompactJsonTest {
     }
 
     @Example
+    void doublesAreWrittenAsJacksonWritesThemAndReadBack() {
+        Random random = new Random(1);
+        for (int exponent = -12; exponent <= 25; exponent++) {
+            double power = Math.scalb(1.0, exponent);
+            assertRoundTrip(power);
+            assertRoundTrip(Math.nextDown(power));
+            for (int i = 0; i < 100; i++) {
+                assertRoundTrip(power * (1 + random.nextDouble()));
+                assertRoundTrip(power * (1 + random.nextFloat()));
+                assertRoundTrip(-power * random.nextInt(1000) / 1000);
+            }
+        }
+    }
+
+    @Example
     void aDecimalNearlyHalfwayBetweenTwoFloatsIsRoundedOnlyOnce() {
         Random random = new Random(2);
         for (int i = 0; i < 5000; i++) {
@@ -90,6 +105,13 @@ class CompactJsonTest {
 
         assertThat(text).isEqualTo(NumberOutput.toString(value, true));
         assertThat(Float.floatToIntBits(read(text))).as(text).isEqualTo(Float.floatToIntBits(value));
+    }
+
+    private static void assertRoundTrip(double value) {
+        byte[] text = JsonOutput.begin().f64(value).toBytes();
+
+        assertThat(text).asString(UTF_8).isEqualTo(NumberOutput.toString(value, true));
+        assertThat(JsonScanner.of(text, 0, text.length).scalar()).isEqualTo(value);
     }
 
     private static float read(String text) {

@@ -3,8 +3,8 @@ package dev.tickwire.protocol.json;
 import com.fasterxml.jackson.core.io.NumberOutput;
 
 /**
- * Converts everyday floats to and from decimals, without allocating. A double holds a float times a small power of ten
- * exactly, so plain arithmetic gives the same results as Jackson, which gets all other numbers.
+ * Converts everyday numbers to and from decimals, without allocating. For these, plain arithmetic
+ * gives the same results as Jackson, which gets all other numbers.
  */
 final class Decimals {
     /** Such a mantissa is exact in a double. */
@@ -14,7 +14,10 @@ final class Decimals {
         1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
     };
 
-    private static final int FRACTION_BITS = 23;
+    /** Fractions are written in fixed point with this many bits, which leaves room to multiply by ten. */
+    private static final int POINT = 60;
+
+    private static final long ONE = 1L << POINT;
 
     /** The bits of a double that a float lacks. */
     private static final long EXTRA_BITS = (1L << 29) - 1;
@@ -40,33 +43,37 @@ final class Decimals {
         return size == 0 || (size >= 1e-3f && size < 1e7f);
     }
 
-    /** Writes the shortest decimal that reads as a plain {@code value}, and returns where it ends. */
-    static int write(float value, byte[] text, int at) {
-        if (Float.floatToRawIntBits(value) < 0) {
+    /** As {@link #isPlain(float)}, and half the way to the next double fits the fixed point. */
+    static boolean isPlain(double value) {
+        double size = Math.abs(value);
+        return size >= 0x1p-7 && size < 1e7;
+    }
+
+    /**
+     * Writes the shortest decimal that reads as a plain {@code value}, and returns where it ends. It adds digits until what is
+     * left over is less than half of {@code ulp}, the distance to the next number of the value's type.
+     */
+    static int write(double value, double ulp, byte[] text, int at) {
+        if (Double.doubleToRawLongBits(value) < 0) {
             text[at++] = '-';
         }
-        float size = Math.abs(value);
+        double size = Math.abs(value);
         int whole = (int) size;
         at = NumberOutput.outputInt(whole, text, at);
         text[at++] = '.';
-        double fraction = size - (float) whole;
-        if (fraction == 0) {
-            text[at] = '0';
-            return at + 1;
+        long rest = (long) ((size - whole) * ONE);
+        long margin = (long) (ulp / 2 * ONE);
+        while (true) {
+            rest *= 10;
+            margin *= 10;
+            long digit = rest >>> POINT;
+            rest &= ONE - 1;
+            if (Math.min(rest, ONE - rest) <= margin) {
+                // A tie goes to the even digit.
+                text[at] = (byte) ('0' + digit + (rest + (digit & 1) > ONE / 2 ? 1 : 0));
+                return at + 1;
+            }
+            text[at++] = (byte) ('0' + digit);
         }
-        // With this many places, decimals lie further apart than floats, so at most one fits. 1233 / 4096 is log10(2).
-        int places = ((FRACTION_BITS - Math.getExponent(size)) * 1233) >> 12;
-        double scaled = fraction * TENS[places];
-        if (Math.abs(Math.rint(scaled) - scaled) * 2 >= Math.ulp(size) * TENS[places]) {
-            scaled = fraction * TENS[++places];
-        }
-        int digits = (int) Math.rint(scaled);
-        for (; digits % 10 == 0; digits /= 10) {
-            places--;
-        }
-        for (int place = at + places - 1; place >= at; place--, digits /= 10) {
-            text[place] = (byte) ('0' + digits % 10);
-        }
-        return at + places;
     }
 }

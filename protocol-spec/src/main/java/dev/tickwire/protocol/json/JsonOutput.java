@@ -64,7 +64,7 @@ public final class JsonOutput {
             return ascii(Float.isFinite(value) ? NumberOutput.toString(value, true) : "null");
         }
         reserve(LONGEST_NUMBER);
-        length = Decimals.write(value, text, length);
+        length = Decimals.write(value, Math.ulp(value), text, length);
         return this;
     }
 
@@ -75,7 +75,12 @@ public final class JsonOutput {
 
     /** A finite number, with the fewest digits that read back as the same. */
     public JsonOutput f64(double value) {
-        return ascii(NumberOutput.toString(value, true));
+        if (!Decimals.isPlain(value)) {
+            return ascii(NumberOutput.toString(value, true));
+        }
+        reserve(LONGEST_NUMBER);
+        length = Decimals.write(value, Math.ulp(value), text, length);
+        return this;
     }
 
     public JsonOutput string(String value) {

@@ -55,16 +55,18 @@ final class Company {
 
     /** {@code blind} says that the server owes this bot no view at the moment. */
     void check(long now, boolean blind) {
+        int identified = 0;
         for (Track track : tracks.values()) {
             if (track.subject != null && whoIs(track, self) == null) {
                 bind(track, null, now);
             }
+            identified +=  isUnknown(track) ? 0 : 1;
         }
-        if (world.traits.dealtRooms()) {
-            self.visit.room().visits().forEach(visit -> expect(visit.subject(), self, now));
-        } else {
+        if (!world.traits.dealtRooms()) {
             identify(now);
             infer(now);
+        } else if (identified != self.visit.room().visits().size() - 1) {
+            self.visit.room().visits().forEach(visit -> expect(visit.subject(), self, now));
         }
         missing.entrySet().removeIf(entry -> blind || !isOwed(entry.getKey(), entry.getValue().through, now));
         missing.replaceAll((other, known) -> {

@@ -14,8 +14,10 @@ final class PositionHistory {
     /** A path is only sampled, so it may have passed a point by this share of a segment's length. */
     private static final double CURVATURE = 0.3;
 
-    private final long[] times = new long[CAPACITY];
-    private final float[] places = new float[3 * CAPACITY];
+    /** An entry is a time, x with y, and z. They lie side by side, so that adding one misses the cache once. */
+    private static final int WIDTH = 3;
+
+    private final long[] entries = new long[WIDTH * CAPACITY];
     private volatile long count;
 
     // The newest entry again, where each viewer finds it without a second cache miss. These may be newer than the count
@@ -27,10 +29,9 @@ final class PositionHistory {
 
     void add(double x, double y, double z, long at) {
         long next = count;
-        times[slot(next)] = at;
-        places[3 * slot(next)] = (float) x;
-        places[3 * slot(next) + 1] = (float) y;
-        places[3 * slot(next) + 2] = (float) z;
+        entries[slot(next)] = at;
+        entries[slot(next) + 1] = bits(x) << Integer.SIZE | bits(y);
+        entries[slot(next) + 2] = bits(z);
         newestX = (float) x;
         newestY = (float) y;
         newestZ = (float) z;
@@ -49,10 +50,10 @@ final class PositionHistory {
     /** Returns the position at a time, or the oldest that is known. */
     Vec3 at(long time) {
         long entry = count - 1;
-        for (long oldest = Math.max(0, entry - READABLE); entry > oldest && times[slot(entry)] > time; ) {
+        for (long oldest = Math.max(0, entry - READABLE); entry > oldest && entries[slot(entry)] > time; ) {
             entry--;
         }
-        return new Vec3(places[3 * slot(entry)], places[3 * slot(entry) + 1], places[3 * slot(entry) + 2]);
+        return new Vec3(x(entry), y(entry), z(entry));
     }
 
     /**
@@ -69,16 +70,15 @@ final class PositionHistory {
         double laterY = 0;
         double laterZ = 0;
         for (long entry = newest; entry >= Math.max(0, newest - READABLE); entry--) {
-            int at = 3 * slot(entry);
-            double dx = (behindWalls ? grid.clampX(places[at]) : places[at]) - x;
-            double dy = behindWalls ? 0 : places[at + 1] - y;
-            double dz = (behindWalls ? grid.clampZ(places[at + 2]) : places[at + 2]) - z;
+            double dx = (behindWalls ? grid.clampX(x(entry)) : x(entry)) - x;
+            double dy = behindWalls ? 0 : y(entry) - y;
+            double dz = (behindWalls ? grid.clampZ(z(entry)) : z(entry)) - z;
             if (entry == newest
                     ? length(dx, dy, dz) <= slack
                     : passesOrigin(dx, dy, dz, laterX - dx, laterY - dy, laterZ - dz, slack)) {
-                return entry == newest ? RunClock.NEVER : times[slot(entry + 1)];
+                return entry == newest ? RunClock.NEVER : entries[slot(entry + 1)];
             }
-            if (times[slot(entry)] < since) {
+            if (entries[slot(entry)] < since) {
                 break;
             }
             laterX = dx;
@@ -105,7 +105,23 @@ final class PositionHistory {
                 <= slack + CURVATURE * span * Math.min(1, 4 * along * (1 - along));
     }
 
+    private float x(long entry) {
+        return Float.intBitsToFloat((int) (entries[slot(entry) + 1] >>> Integer.SIZE));
+    }
+
+    private float y(long entry) {
+        return Float.intBitsToFloat((int) entries[slot(entry) + 1]);
+    }
+
+    private float z(long entry) {
+        return Float.intBitsToFloat((int) entries[slot(entry) + 2]);
+    }
+
+    private static long bits(double coordinate) {
+        return Integer.toUnsignedLong(Float.floatToRawIntBits((float) coordinate));
+    }
+
     private static int slot(long entry) {
-        return (int) (entry & (CAPACITY - 1));
+        return WIDTH * (int) (entry & (CAPACITY - 1));
     }
 }

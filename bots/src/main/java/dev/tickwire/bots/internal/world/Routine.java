@@ -46,15 +46,15 @@ final class Routine {
         latest = shown;
     }
 
-    /** Brings the tracks up to the latest update, which came at {@code heardAt}. */
-    void catchUp(Map<Object, Track> tracks, long heardAt) {
+    /** Brings the tracks, in the order in which the updates list them, up to the latest update, which came at {@code heardAt}. */
+    void catchUp(Track[] listed, long heardAt) {
         for (int index = 0; skipped > 0 && latest != null && moving != null && index < latest.count; index++) {
-            Track track = tracks.get(latest.keys[index]);
-            if (track != null && track.seenAt != heardAt) {
+            Track track = listed[index];
+            if ( track.seenAt != heardAt) {
                 track.seenAt = heardAt;
                 track.sightings += skipped;
             }
-            if (track != null && moving.get(index)) {
+            if ( moving.get(index)) {
                 track.moveTo(
                         latest.places[3 * index], latest.places[3 * index + 1], latest.places[3 * index + 2], heardAt);
             }
@@ -63,8 +63,8 @@ final class Routine {
     }
 
     /** As {@link #catchUp}, and all tracks must see the next update. */
-    void end(Map<Object, Track> tracks, long heardAt) {
-        catchUp(tracks, heardAt);
+    void end(Track[] listed, long heardAt) {
+        catchUp(listed, heardAt);
         moving = null;
         watchedCount = 0;
     }

@@ -124,8 +124,7 @@ public final class Subject {
 
     /** Returns for how long the bot has walked and been shown in one place. */
     public long stillFor(long now) {
-        boolean watched = motion.isKnown() && !hidden && (!world.needsWitnesses() || witness.get() != null);
-        return watched && visit.presence().isMoving() ? Math.max(0, now - Math.max(motion.changedAt, walkingSince)) : 0;
+        return stillFor(now, motion.changedAt);
     }
 
     /** Returns where the bot was last shown. */
@@ -148,7 +147,7 @@ public final class Subject {
             return;
         }
         boolean first = !motion.isKnown();
-        long still = stillFor(at);
+        long stoodSince = motion.changedAt;
         Motion.Step step = motion.follow(x, y, z, at, world.ownGrid.step());
         if (step == Motion.Step.STILL && !first) {
             return;
@@ -161,7 +160,7 @@ public final class Subject {
             return;
         }
         world.sawMovement();
-        stillBefore = step == Motion.Step.MOVE ? 0 : stillBefore + still;
+        stillBefore = step == Motion.Step.MOVE ? 0 : stillBefore + stillFor(at, stoodSince);
         if (step != Motion.Step.MOVE) {
             jumpedAt = at;
             visit.recorder().count(JUMPS, 1, at);
@@ -238,6 +237,11 @@ public final class Subject {
     /** Tells whether the bot has walked, in a game that shows players themselves, and never been in its own view. */
     boolean wasNeverShown() {
         return !everShown && world.showsSelf().orElse(false) && visit.presence().isMoving();
+    }
+
+    private long stillFor(long now, long stoodSince) {
+        boolean watched = motion.isKnown() && !hidden && (!world.needsWitnesses() || witness.get() != null);
+        return watched && visit.presence().isMoving() ? Math.max(0, now - Math.max(stoodSince, walkingSince)) : 0;
     }
 
     private PositionTimer positions() {

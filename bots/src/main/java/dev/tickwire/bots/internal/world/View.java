@@ -54,7 +54,7 @@ public final class View {
     private final Findings findings;
     private final long renderDelay;
 
-    /** The tracks in the order of the last whole list, which the next one mostly repeats. */
+    /** The tracks in the order of the last update, which the next one mostly repeats. */
     private Track[] listed = new Track[0];
 
     private final Routine routine = new Routine();
@@ -74,7 +74,7 @@ public final class View {
 
     /** Starts the checks. {@code allowance} is the most by which the bot's network delays a message and its answer. */
     public Subject join(Visit visit, String name, Object id, long allowance, long now) {
-        routine.end(tracks, heardAt);
+        routine.end(listed, heardAt);
         Subject self = new Subject(world, this, visit, name, Sightings.key(id), allowance);
         joined = new Joined(
                 self,
@@ -98,7 +98,7 @@ public final class View {
         Subject self = joined.self;
         boolean changed = !self.id.equals(Sightings.key(id));
         if (changed) {
-            routine.end(tracks, heardAt);
+            routine.end(listed, heardAt);
             world.remove(self.id, self);
             self.id = Sightings.key(id);
             world.add(self.id, self);
@@ -120,7 +120,7 @@ public final class View {
                 see(routine.watched[at], shown, routine.watched[at].listedAt, now);
             }
         } else {
-            routine.end(tracks, silentSince);
+            routine.end(listed, silentSince);
             updateAll(shown, silentSince, now);
         }
         if (bot != null && (!shown.partial || now - silentSince > world.traits.tick() / 4)) {
@@ -136,18 +136,16 @@ public final class View {
         if (bot != null && now - silentSince > renderDelay) {
             bot.smoothness.silenceEnded(tracks.values(), silentSince, now);
         }
-        if (!shown.partial && listed.length < shown.count) {
+        if (listed.length < shown.count) {
             listed = Arrays.copyOf(listed, shown.count);
         }
         message++;
         int distinct = 0;
         for (int index = 0; index < shown.count; index++) {
-            Track track = shown.partial ? null : listed[index];
+            Track track = listed[index];
             if (track == null || track.gone || !track.key.equals(shown.keys[index])) {
                 track = trackOf(shown.ids[index], shown.keys[index]);
-                if (!shown.partial) {
-                    listed[index] = track;
-                }
+                listed[index] = track;
             }
             distinct += track.message == message ? 0 : 1;
             see(track, shown, index, now);
@@ -165,7 +163,7 @@ public final class View {
     public void left(Object id, long now) {
         Track track = tracks.get(Sightings.key(id));
         if (track != null) {
-            routine.end(tracks, heardAt);
+            routine.end(listed, heardAt);
             remove(track, now);
         }
     }
@@ -186,7 +184,7 @@ public final class View {
             return;
         }
         nextCheck = now + CHECK_PERIOD;
-        routine.catchUp(tracks, heardAt);
+        routine.catchUp(listed, heardAt);
         // A dead player may be sent nothing at all. If that lasts, the bot's own standing still gives it away.
         boolean blind = bot.self.hidden || (!world.needsWitnesses() && now - heardAt > RunClock.SECOND + renderDelay);
         bot.self.check(now, findings);
@@ -227,7 +225,7 @@ public final class View {
 
     /** Counts the time for which players have been frozen so far. */
     public void finish(long now) {
-        routine.end(tracks, heardAt);
+        routine.end(listed, heardAt);
         if (joined != null) {
             joined.smoothness.finish(tracks.values(), heardAt, now);
             heardAt = Math.max(heardAt, now);
@@ -348,7 +346,7 @@ public final class View {
             releaseWitness(track, other, now);
         } else if (world.needsWitnesses() && !track.witness && other.witness.compareAndSet(null, this)) {
             track.witness = true;
-            routine.end(tracks, heardAt);
+            routine.end(listed, heardAt);
             double x = track.x;
             double y = track.y;
             double z = track.z;
