@@ -1,5 +1,6 @@
 package dev.tickwire.protocol.json;
 
+import java.util.stream.LongStream;
 import com.fasterxml.jackson.core.io.NumberOutput;
 
 /**
@@ -10,12 +11,10 @@ final class Decimals {
     /** Such a mantissa is exact in a double. */
     static final int MAX_DIGITS = 15;
 
-    private static final double[] TENS = {
-        1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
-    };
+    private static final long[] TENS = LongStream.iterate(1, power -> 10 * power).limit(19).toArray();
 
-    /** Fractions are written in fixed point with this many bits, which leaves room to multiply by ten. */
-    private static final int POINT = 60;
+    /** Fractions are written from fixed point with this many bits. */
+ private static final int POINT = 62;
 
     private static final long ONE = 1L << POINT;
 
@@ -28,7 +27,7 @@ final class Decimals {
 
     /** Returns the double nearest to {@code digits / 10^places}. */
     static double toDouble(long digits, int places) {
-        return (double) digits / TENS[places];
+        return (double) digits / (double) TENS[places];
     }
 
     /** Returns the float nearest to {@code digits / 10^places}, or NaN if rounding twice might miss it. */
@@ -43,15 +42,16 @@ final class Decimals {
         return size == 0 || (size >= 1e-3f && size < 1e7f);
     }
 
-    /** As {@link #isPlain(float)}, and half the way to the next double fits the fixed point. */
+    /** As {@link #isPlain(float)}, and its decimal places fit a long. */
     static boolean isPlain(double value) {
         double size = Math.abs(value);
         return size >= 0x1p-7 && size < 1e7;
     }
 
     /**
-     * Writes the shortest decimal that reads as a plain {@code value}, and returns where it ends. It adds digits until what is
-     * left over is less than half of {@code ulp}, the distance to the next number of the value's type.
+     * Writes the shortest decimal that reads as a plain {@code value}, and returns where it ends.
+     *
+     * @param ulp the distance to the next number of the value's type
      */
     static int write(double value, double ulp, byte[] text, int at) {
         if (Double.doubleToRawLongBits(value) < 0) {
@@ -59,21 +59,24 @@ final class Decimals {
         }
         double size = Math.abs(value);
         int whole = (int) size;
-        at = NumberOutput.outputInt(whole, text, at);
-        text[at++] = '.';
-        long rest = (long) ((size - whole) * ONE);
-        long margin = (long) (ulp / 2 * ONE);
-        while (true) {
-            rest *= 10;
-            margin *= 10;
-            long digit = rest >>> POINT;
-            rest &= ONE - 1;
-            if (Math.min(rest, ONE - rest) <= margin) {
-                // A tie goes to the even digit.
-                text[at] = (byte) ('0' + digit + (rest + (digit & 1) > ONE / 2 ? 1 : 0));
-                return at + 1;
-            }
-            text[at++] = (byte) ('0' + digit);
+        int point = NumberOutput.outputInt(whole, text, at);
+        long fraction = (long) ((size - whole) * (double) ONE);
+        // With this many places, decimals lie further apart than numbers, so at most one fits. 1233 / 4096 is log10(2).
+        long scale = TENS[fraction == 0 ? 1 : (-Math.getExponent(ulp) * 1233) >> 12];
+        long rest = (fraction * scale) & (ONE - 1);
+        if (Math.min(rest, ONE - rest) > (long) (ulp / 2 * (double) ONE) * scale) {
+            scale *= 10;
+            rest = (fraction * scale) & (ONE - 1);
         }
+        long digits = Math.multiplyHigh(fraction, scale) << (Long.SIZE - POINT) | (fraction * scale) >>> POINT;
+        // A tie goes to the even digit.
+        digits += rest + (digits & 1) > ONE / 2 ? 1 : 0;
+        // The 1 in front keeps the leading zeros, and the point then takes its place.
+        int end = NumberOutput.outputLong(scale + digits, text, point);
+        text[point] = '.';
+        while (text[end - 1] == '0' && end > point + 2) {
+            end--;
+        }
+        return end;
     }
 }

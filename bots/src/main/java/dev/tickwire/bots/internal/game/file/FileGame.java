@@ -1,5 +1,9 @@
 package dev.tickwire.bots.internal.game.file;
 
+import dev.tickwire.bots.internal.game.file.model.LeftRule;
+import dev.tickwire.bots.internal.game.file.value.MessagePattern;
+import dev.tickwire.bots.internal.game.file.model.ReasonRule;
+import dev.tickwire.bots.internal.game.file.model.Reply;
 import dev.tickwire.bots.Ability;
 import dev.tickwire.bots.Account;
 import dev.tickwire.bots.Group;
@@ -55,6 +59,7 @@ public final class FileGame implements Game {
     private final Snippets snippets;
     private final List<Template> inputs;
     private final boolean flat;
+ private final boolean matchesAlike;
     private final List<World> worlds = new CopyOnWriteArrayList<>();
     private final AtomicLong texts = new AtomicLong();
 
@@ -67,6 +72,13 @@ public final class FileGame implements Game {
         flat = file.state().stream().noneMatch(rule -> rule.pos().size() == 3)
                 && (file.state().stream().anyMatch(rule -> rule.pos().size() == 2)
                         || Stream.of("z", "vz", "dz").noneMatch(file.variables()::contains));
+        matchesAlike = Stream.of(
+                        file.replies().stream().map(Reply::match),
+                        file.left().stream().map(LeftRule::match),
+                        file.errors().stream().map(ReasonRule::match),
+                        file.ends().stream().map(ReasonRule::match))
+                .flatMap(patterns -> patterns)
+                .allMatch(MessagePattern::isConstant);
     }
 
     public DialectFile file() {
@@ -222,6 +234,11 @@ public final class FileGame implements Game {
 
     boolean isFlat() {
         return flat;
+    }
+
+    /** Whether replies, leavers, errors and ends match the same messages for every bot. */
+    boolean matchesAlike() {
+        return matchesAlike;
     }
 
     boolean hasInputs() {

@@ -332,14 +332,16 @@ final class FileSession implements Session {
         Object value = message.value;
         Steps running = runningSteps();
         boolean taken = running != null ? running.take(message) : !askedToJoin && joining.keepIfWanted(message);
-        taken |= rules.reply(value);
+        boolean plain = message.isPlainUpdate;
+ taken |= !plain && rules.reply(value);
         taken |= actions.take(value);
         boolean state = rules.readState(message, view, visit, now);
-        taken |= rules.readLeavers(value, view, now);
-        Optional<String> error = rules.reason(file.errors(), "errors", value);
-        Optional<String> end = rules.reason(file.ends(), "ends", value);
+        taken |= !plain && rules.readLeavers(value, view, now);
+        Optional<String> error = plain ? Optional.empty() : rules.reason(file.errors(), "errors", value);
+        Optional<String> end = plain ? Optional.empty() : rules.reason(file.ends(), "ends", value);
         trace.received(message, variables);
         routine = state && !taken;
+ message.isPlainUpdate = plain || (routine && error.isEmpty() && end.isEmpty() && game.matchesAlike());
         if (host.isAwaited(GameMessage.class)) {
             // Updates would soon push all else out of the script's inbox.
             host.offer(game.snippets().wrap(value, variables), !state || taken);

@@ -16,6 +16,10 @@ final class Message {
     private static final int LONGEST_ID = 256;
 
     final @Nullable Object value;
+
+    /** Whether an earlier bot has found that no rule but {@code state} matches this message, whatever a bot's variables. */
+    boolean isPlainUpdate;
+
     private @Nullable Sightings @Nullable [] players;
 
     Message(@Nullable Object value) {

@@ -21,6 +21,11 @@ public final class MessagePattern extends CompiledValue {
         return new MessagePattern(value);
     }
 
+    /** Whether it has no variable and no calculation, and so gives every bot the same answer. */
+    public boolean isConstant() {
+        return !source().text().contains("$");
+    }
+
     /** A variable that has no value yet matches nothing. */
     public boolean matches(@Nullable Object message, Variables variables) {
         return matches(root, message, variables);
