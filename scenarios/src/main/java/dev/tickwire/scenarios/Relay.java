@@ -28,18 +28,14 @@ final class Relay extends TickwireSimulation {
         super(plan, part.group());
         ChainBuilder enter = exec(join(), play(part.behaviour()).inBackground());
         ChainBuilder migrate = doIf(session -> session.getBoolean(IS_HOST)).then(leave(), enter);
-        boolean rehearses = plan.warmup().toSeconds() >= SHORTEST_WARMUP_SECONDS;
-        ScenarioBuilder players = scenario("relay")
-                .exec(connect(), enter)
-                // Otherwise Java would load and compile the code for it in the hold, and the bots would be late.
-                .exec(
-                        rehearses
-                                ? exec(
-                                        stayUntil(session -> plan.ramp().plusMillis((long)
-                                                (plan.warmup().toMillis() * (0.2 + lag(session))))),
-                                        migrate)
-                                : exec(session -> session))
-                .exec(stayUntil(session -> plan.intoHold(0.2 + lag(session))), migrate)
+        ScenarioBuilder players = scenario("relay").exec(connect(), enter);
+        if (plan.warmup().toSeconds() >= SHORTEST_WARMUP_SECONDS) {
+            // Otherwise Java would load and compile the code for it in the hold, and the bots would be late.
+            long warmupMs = plan.warmup().toMillis();
+            players = players.exec(
+                    stayUntil(session -> plan.ramp().plusMillis((long) (warmupMs * (0.2 + lag(session))))), migrate);
+        }
+        players = players.exec(stayUntil(session -> plan.intoHold(0.2 + lag(session))), migrate)
                 .exec(stayUntil(session -> plan.intoHold(0.45 + lag(session))), migrate)
                 .exec(stay());
         setUp(players.injectOpen(ramp())).protocols(tickwire());

@@ -1,7 +1,7 @@
 package dev.tickwire.protocol.json;
 
-import java.util.stream.LongStream;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import java.util.stream.LongStream;
 
 /**
  * Converts everyday numbers to and from decimals, without allocating. For these, plain arithmetic
@@ -11,10 +11,11 @@ final class Decimals {
     /** Such a mantissa is exact in a double. */
     static final int MAX_DIGITS = 15;
 
-    private static final long[] TENS = LongStream.iterate(1, power -> 10 * power).limit(19).toArray();
+    private static final long[] TENS =
+            LongStream.iterate(1, power -> 10 * power).limit(19).toArray();
 
     /** Fractions are written from fixed point with this many bits. */
- private static final int POINT = 62;
+    private static final int POINT = 62;
 
     private static final long ONE = 1L << POINT;
 
@@ -64,7 +65,8 @@ final class Decimals {
         // With this many places, decimals lie further apart than numbers, so at most one fits. 1233 / 4096 is log10(2).
         long scale = TENS[fraction == 0 ? 1 : (-Math.getExponent(ulp) * 1233) >> 12];
         long rest = (fraction * scale) & (ONE - 1);
-        if (Math.min(rest, ONE - rest) > (long) (ulp / 2 * (double) ONE) * scale) {
+        long margin = (long) (ulp / 2 * (double) ONE);
+        if (Math.min(rest, ONE - rest) > margin * scale) {
             scale *= 10;
             rest = (fraction * scale) & (ONE - 1);
         }

@@ -10,7 +10,7 @@ import java.util.Arrays;
 /** Collects JSON text in an array that each thread reuses. Jackson would make a generator for each message. */
 public final class JsonOutput {
     private static final int LONGEST_NUMBER = 24;
- private static final int KEPT_BYTES = 256 * 1024;
+    private static final int KEPT_BYTES = 256 * 1024;
 
     private static final FastThreadLocal<JsonOutput> OWN = new FastThreadLocal<>() {
         @Override

@@ -1,11 +1,11 @@
 package dev.tickwire.protocol.json;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import io.netty.buffer.ByteBuf;
 import io.netty.util.concurrent.FastThreadLocal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the compact JSON that nearly every peer writes: ASCII, with no white space and no escapes. It never throws. After

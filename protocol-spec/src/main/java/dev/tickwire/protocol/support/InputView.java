@@ -6,9 +6,9 @@ import dev.tickwire.protocol.PlayerPose;
 import dev.tickwire.protocol.Protocol;
 import dev.tickwire.protocol.Vec3;
 import dev.tickwire.protocol.internal.codec.FieldType.Scalar;
+import dev.tickwire.protocol.internal.codec.Varints;
 import dev.tickwire.protocol.json.JsonOutput;
 import dev.tickwire.protocol.json.JsonScanner;
-import dev.tickwire.protocol.internal.codec.Varints;
 import io.netty.buffer.ByteBuf;
 import java.util.Objects;
 

@@ -55,8 +55,8 @@ public final class Assigner {
     private long arrivals;
     private int blocks;
 
-    Assigner(Placement placement, List<Target> targets, List<PlayerThread> threads, boolean spreadsRooms) {
-        block = spreadsRooms ? BLOCK : Integer.MAX_VALUE;
+    Assigner(Placement placement, List<Target> targets, List<PlayerThread> threads) {
+        block = placement.roomsMayBeDivided() ? BLOCK : Integer.MAX_VALUE;
         this.targets = targets;
         this.threads = threads;
         this.placement = placement;

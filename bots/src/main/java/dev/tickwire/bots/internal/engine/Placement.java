@@ -58,14 +58,14 @@ public final class Placement {
         shard = plan.shard().map(part -> part.index() - 1).orElse(0);
         shards = plan.shard().map(Shard::count).orElse(1);
         double allShares = groups.stream().mapToDouble(Group::share).sum();
-        boolean divisible = plan.dialect().map(Dialect::roomsMayBeDivided).orElse(true);
+
         double shares = 0;
         int dealt = 0;
         int rooms = 0;
         for (Group group : groups) {
             shares += group.share();
             int players = (int) Math.round(plan.players() * shares / allShares) - dealt;
-            Part part = new Part(players, group.roomSize().orElse(plan.roomSize()), rooms, shards, divisible);
+            Part part = new Part(players, group.roomSize().orElse(plan.roomSize()), rooms, shards, roomsMayBeDivided());
             if (parts.put(group.name(), part) != null) {
                 throw new BadInputException("two groups are named " + Text.quoted(group.name()) + ". Rename one.");
             }
@@ -166,6 +166,11 @@ public final class Placement {
     /** Tells whether other shards have players in the group's rooms too. */
     boolean sharesRooms(Group group) {
         return part(group).isShared();
+    }
+
+    /** Tells whether the bots of a large room may be on several threads, and in several shards. */
+    boolean roomsMayBeDivided() {
+        return plan.dialect().map(Dialect::roomsMayBeDivided).orElse(true);
     }
 
     boolean isFirstShard() {

@@ -35,7 +35,7 @@ public final class Swarm {
     private final List<Target> targets;
     private final List<PlayerThread> threads;
     private final Assigner assigner;
-    private final Group firstGroup;
+
     private final Placement placement;
     private final AtomicInteger offenders = new AtomicInteger();
 
@@ -54,8 +54,8 @@ public final class Swarm {
         threads = loops.stream()
                 .map(loop -> new PlayerThread(loop, run, placement.players() / count))
                 .toList();
-        assigner = new Assigner(placement, targets, threads, game.roomsMayBeDivided());
-        firstGroup = placement.groups().get(0);
+        assigner = new Assigner(placement, targets, threads);
+
         this.placement = placement;
     }
 
@@ -73,7 +73,7 @@ public final class Swarm {
         Account account = Assigner.withLogin(new Account(misconduct + " " + (number + 1), null, auth), run.plan);
         return targets.get(number % targets.size())
                 .server()
-                .misbehave(misconduct, account, firstGroup, threads.get(number % threads.size()));
+                .misbehave(misconduct, account, placement.groups().get(0), threads.get(number % threads.size()));
     }
 
     /** Tells whether other shards have players in some of these bots' rooms. */

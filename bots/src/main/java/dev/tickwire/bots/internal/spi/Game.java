@@ -26,11 +26,6 @@ public interface Game {
         return true;
     }
 
-    /** Tells whether the bots of a large room may be on several threads. */
-    default boolean roomsMayBeDivided() {
-        return true;
-    }
-
     /** Returns the measures that a gate may name. */
     default List<Measure> measures() {
         return Measure.builtIn();

@@ -60,7 +60,7 @@ final class Company {
             if (track.subject != null && whoIs(track, self) == null) {
                 bind(track, null, now);
             }
-            identified +=  isUnknown(track) ? 0 : 1;
+            identified += isUnknown(track) ? 0 : 1;
         }
         if (!world.traits.dealtRooms()) {
             identify(now);

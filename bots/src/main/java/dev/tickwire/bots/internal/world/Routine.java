@@ -2,7 +2,6 @@ package dev.tickwire.bots.internal.world;
 
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,11 +49,11 @@ final class Routine {
     void catchUp(Track[] listed, long heardAt) {
         for (int index = 0; skipped > 0 && latest != null && moving != null && index < latest.count; index++) {
             Track track = listed[index];
-            if ( track.seenAt != heardAt) {
+            if (track.seenAt != heardAt) {
                 track.seenAt = heardAt;
                 track.sightings += skipped;
             }
-            if ( moving.get(index)) {
+            if (moving.get(index)) {
                 track.moveTo(
                         latest.places[3 * index], latest.places[3 * index + 1], latest.places[3 * index + 2], heardAt);
             }

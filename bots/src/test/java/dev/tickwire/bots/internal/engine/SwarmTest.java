@@ -75,6 +75,7 @@ class SwarmTest {
                 .urls("ws://game.test")
                 .players(PLAYERS)
                 .roomSize(PLAYERS)
+                .dialect(dialect)
                 .build();
         Group group = Group.named("players");
         Game game = new PluginGame(dialect, plan);

@@ -10,7 +10,6 @@ import java.io.IOException;
 public final class Json {
 
     private static final int DIGITS_THAT_FIT_A_LONG = 18;
-    
 
     private Json() {}
 
@@ -30,8 +29,6 @@ public final class Json {
         }
         throw new MalformedMessageException("out of range for " + type);
     }
-
-    
 
     /** Reads the current token as an f32; {@code null} is NaN. */
     public static float f32(JsonParser json) throws IOException {

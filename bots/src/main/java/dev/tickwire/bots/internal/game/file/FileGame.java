@@ -1,9 +1,5 @@
 package dev.tickwire.bots.internal.game.file;
 
-import dev.tickwire.bots.internal.game.file.model.LeftRule;
-import dev.tickwire.bots.internal.game.file.value.MessagePattern;
-import dev.tickwire.bots.internal.game.file.model.ReasonRule;
-import dev.tickwire.bots.internal.game.file.model.Reply;
 import dev.tickwire.bots.Ability;
 import dev.tickwire.bots.Account;
 import dev.tickwire.bots.Group;
@@ -11,7 +7,11 @@ import dev.tickwire.bots.LoadPlan;
 import dev.tickwire.bots.driver.FileRequest;
 import dev.tickwire.bots.internal.game.file.model.Action;
 import dev.tickwire.bots.internal.game.file.model.DialectFile;
+import dev.tickwire.bots.internal.game.file.model.LeftRule;
+import dev.tickwire.bots.internal.game.file.model.ReasonRule;
+import dev.tickwire.bots.internal.game.file.model.Reply;
 import dev.tickwire.bots.internal.game.file.model.StateRule;
+import dev.tickwire.bots.internal.game.file.value.MessagePattern;
 import dev.tickwire.bots.internal.game.file.value.Template;
 import dev.tickwire.bots.internal.measure.RunClock;
 import dev.tickwire.bots.internal.spi.Game;
@@ -59,7 +59,7 @@ public final class FileGame implements Game {
     private final Snippets snippets;
     private final List<Template> inputs;
     private final boolean flat;
- private final boolean matchesAlike;
+    private final boolean matchesAlike;
     private final List<World> worlds = new CopyOnWriteArrayList<>();
     private final AtomicLong texts = new AtomicLong();
 

@@ -333,7 +333,7 @@ final class FileSession implements Session {
         Steps running = runningSteps();
         boolean taken = running != null ? running.take(message) : !askedToJoin && joining.keepIfWanted(message);
         boolean plain = message.isPlainUpdate;
- taken |= !plain && rules.reply(value);
+        taken |= !plain && rules.reply(value);
         taken |= actions.take(value);
         boolean state = rules.readState(message, view, visit, now);
         taken |= !plain && rules.readLeavers(value, view, now);
@@ -341,7 +341,7 @@ final class FileSession implements Session {
         Optional<String> end = plain ? Optional.empty() : rules.reason(file.ends(), "ends", value);
         trace.received(message, variables);
         routine = state && !taken;
- message.isPlainUpdate = plain || (routine && error.isEmpty() && end.isEmpty() && game.matchesAlike());
+        message.isPlainUpdate = plain || (routine && error.isEmpty() && end.isEmpty() && game.matchesAlike());
         if (host.isAwaited(GameMessage.class)) {
             // Updates would soon push all else out of the script's inbox.
             host.offer(game.snippets().wrap(value, variables), !state || taken);

@@ -66,11 +66,6 @@ public final class PluginGame implements Game {
     }
 
     @Override
-    public boolean roomsMayBeDivided() {
-        return dialect.roomsMayBeDivided();
-    }
-
-    @Override
     public Map<Measure, String> absentMeasures() {
         Map<Measure, Ability> needs = Map.of(
                 Measure.POSE_DELAY,

@@ -9,6 +9,7 @@ import dev.tickwire.protocol.ServerMessage;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A bot in a Tickwire room, which can send and listen for any message. */
 final class TickwireBot extends GameBot {
@@ -23,12 +24,12 @@ final class TickwireBot extends GameBot {
     }
 
     boolean listensFor(Class<?> type) {
-        return !listeners.isEmpty() && !hasEnded() && listeners.containsKey(type);
+        return listenerFor(type) != null;
     }
 
     /** Hands a message to its listeners, and tells whether there were any. */
     boolean heard(ServerMessage message) {
-        Consumer<ServerMessage> listener = listeners.isEmpty() || hasEnded() ? null : listeners.get(message.getClass());
+        Consumer<ServerMessage> listener = listenerFor(message.getClass());
         if (listener != null) {
             listener.accept(message);
         }
@@ -69,5 +70,9 @@ final class TickwireBot extends GameBot {
     @Override
     public void send(ClientMessage message) {
         session.send(message);
+    }
+
+    private @Nullable Consumer<ServerMessage> listenerFor(Class<?> type) {
+        return listeners.isEmpty() || hasEnded() ? null : listeners.get(type);
     }
 }

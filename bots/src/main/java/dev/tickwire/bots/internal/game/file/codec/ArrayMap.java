@@ -1,6 +1,5 @@
 package dev.tickwire.bots.internal.game.file.codec;
 
-import java.util.function.BiConsumer;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Arrays;
@@ -8,6 +7,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A read-only map of a few keys, which many maps share. Looking up an interned key is quickest. */

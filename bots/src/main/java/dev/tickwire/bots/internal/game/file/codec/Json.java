@@ -1,26 +1,19 @@
 package dev.tickwire.bots.internal.game.file.codec;
 
-import java.util.Base64;
-import dev.tickwire.protocol.json.JsonOutput;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.tickwire.common.Text;
+import dev.tickwire.protocol.json.JsonOutput;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
-import io.netty.util.concurrent.FastThreadLocal;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.math.BigInteger;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -36,9 +29,7 @@ public final class Json {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             // Python writes NaN, and a check must be able to see it.
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
-            
             .build();
 
     private Json() {}
@@ -155,7 +146,8 @@ public final class Json {
             return json.string(text);
         } else if (value instanceof Map<?, ?> map) {
             json.ascii('{');
-            map.forEach((key, item) -> write(item, json.separate().string(String.valueOf(key)).ascii(':'), depth + 1));
+            map.forEach((key, item) ->
+                    write(item, json.separate().string(String.valueOf(key)).ascii(':'), depth + 1));
             return json.ascii('}');
         } else if (value instanceof List<?> list) {
             json.ascii('[');

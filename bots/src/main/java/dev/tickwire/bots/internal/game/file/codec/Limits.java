@@ -22,9 +22,11 @@ public final class Limits {
         }
     }
 
-    int values() { return values; }
+    int values() {
+        return values;
+    }
 
-public void count(long more) {
+    public void count(long more) {
         if (more < 0 || more > MAX_VALUES - values) {
             throw new DecodeException("a message has over " + MAX_VALUES + " values");
         }

@@ -1,6 +1,5 @@
 package dev.tickwire.bots.internal.game.file.codec;
 
-import java.util.Random;
 import static dev.tickwire.bots.internal.game.file.codec.Client.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,7 +137,8 @@ class JsonTest {
         for (int i = 0; i < 20_000; i++) {
             int at = 1 + random.nextInt(text.length() - 2);
             String damaged = text.substring(0, at)
-                    + String.valueOf(symbols.charAt(random.nextInt(symbols.length()))).repeat(random.nextInt(3))
+                    + String.valueOf(symbols.charAt(random.nextInt(symbols.length())))
+                            .repeat(random.nextInt(3))
                     + text.substring(at + random.nextInt(3));
 
             assertThat(Json.orNull(damaged)).as(damaged).isEqualTo(Json.orNull(" " + damaged));
@@ -151,5 +152,4 @@ class JsonTest {
         assertThat(new String(Json.write(value), UTF_8))
                 .isEqualTo("{\"a\\\"b\":[\"\\\\\",\"line\\nend\",\"é😀\",\"AQI=\",true]}");
     }
-
 }
