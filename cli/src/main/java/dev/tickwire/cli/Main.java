@@ -1,5 +1,6 @@
 package dev.tickwire.cli;
 
+import java.util.ArrayList;
 import dev.tickwire.cli.capacity.CapacityCommand;
 import dev.tickwire.cli.common.Converters;
 import dev.tickwire.cli.common.OutGuard;
@@ -18,6 +19,7 @@ import dev.tickwire.cli.report.ReportCommand;
 import dev.tickwire.cli.serve.DiscoverCommand;
 import dev.tickwire.cli.serve.ServeCommand;
 import dev.tickwire.common.BadInputException;
+import dev.tickwire.common.ChildCommand;
 import dev.tickwire.common.Environment;
 import dev.tickwire.common.HeapWatch;
 import dev.tickwire.common.NoVerdictException;
@@ -161,6 +163,14 @@ public final class Main {
         String cause = error.getCause() instanceof InvalidPathException
                 ? NO_SUCH_NAME
                 : Secrets.maskUrls(String.valueOf(error.getMessage())).replaceFirst("\\.$", "");
+        if (error instanceof UnmatchedArgumentException unmatched) {
+            // They may be meant for a server.
+            List<String> words = new ArrayList<>(unmatched.getUnmatched());
+            if (unmatched.isUnknownOption()) {
+                words.add(0, "program");
+            }
+            cause = new ChildCommand(words).hideIn(cause);
+        }
         return cause + ". " + fix;
     }
 

@@ -56,7 +56,7 @@ class SecretsIT {
         Process child = start(
                 "child",
                 "",
-                "conform server --out child -- sh -c 'echo \"$@\"; exit 1' {port} postgres://u:planted/PW@db/x --db-password planted-word");
+                "conform server --out child -- sh -c 'echo \"$@\"; exit 1' {port} postgres://u:planted/PW@db/x --db-password planted-word -p planted-short -Pplanted-joined planted-bare");
         await().atMost(Duration.ofSeconds(60)).until(() -> printed("serve").contains("Play at"));
         URI url = URI.create(printed("serve").split(" ", -1)[2]);
 
@@ -65,7 +65,7 @@ class SecretsIT {
         assertThat(child.waitFor()).isEqualTo(3);
         server.destroy();
         assertThat(Files.readString(folder.resolve("child/result.json")))
-                .contains("'postgres://***@db/x' --db-password '***'");
+                .contains("'postgres://***@db/x' --db-password '***' -p '***' '-P***' '***'");
         assertNothingShown();
     }
 
@@ -103,8 +103,12 @@ class SecretsIT {
         commands.put("bots --players 1 --duration 1s" + login, "");
         commands.put("capacity --out capacity" + url + " --auth-env OTHER", "refused");
         commands.put("conform server --out conform --only LIVE-1" + login, "");
-        commands.put("conform client --out client -- sh -c 'echo \"$@\" >&2' x --api-key planted-key", "***");
+        commands.put(
+                "conform client --out client -- sh -c 'echo \"$@\" >&2' x --api-key planted-key -k planted-short",
+                "***");
         commands.put("report compare load load --out compare --token planted-typo", "***");
+        commands.put("try --dialect g.yaml" + url + " -- cmd -p planted-short", "***");
+        commands.put("conform server --out load cmd {port} -Pplanted-joined -p planted-short", "Unknown option");
         commands.put("serve --secret planted-flag", "***");
         commands.put("discover ws://me:planted-pw@127.0.0.1", "***");
         for (var command : commands.entrySet()) {

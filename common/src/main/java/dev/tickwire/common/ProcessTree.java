@@ -143,7 +143,7 @@ public final class ProcessTree {
         }
     }
 
-    private static Optional<Path> program(String name) {
+    static Optional<Path> program(String name) {
         Stream<String> folders = name.contains("/")
                 ? Stream.of("")
                 : Arrays.stream(requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator, -1));

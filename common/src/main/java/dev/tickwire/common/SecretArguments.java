@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the secrets in a command line, also in that of a user's own server, by the names that people give them. */
 public final class SecretArguments {
@@ -30,8 +31,29 @@ public final class SecretArguments {
 
     private SecretArguments() {}
 
-    /** Returns the words with {@code ***} for each secret. */
+    /** Returns the words with {@code ***} for each secret. Those after {@code --} are a {@link ChildCommand}. */
     public static List<String> mask(List<String> words) {
+        List<String> masked = maskByName(words);
+        int own = startOfChild(words);
+        return Stream.concat(
+                        masked.stream().limit(own),
+                        new ChildCommand(masked.subList(own, words.size())).shown().stream())
+                .toList();
+    }
+
+    /** No option of Tickwire that takes a value has one dash, so such a word shows that {@code --} was forgotten. */
+    private static int startOfChild(List<String> words) {
+        for (int at = 0; at < words.size(); at++) {
+            if (words.get(at).equals("--")) {
+                return at + 1;
+            } else if (words.get(0).equals("tickwire") && words.get(at).matches("(?s)-[a-zA-Z].*")) {
+                return at - 1;
+            }
+        }
+        return words.size();
+    }
+
+    static List<String> maskByName(List<String> words) {
         return mask(words, new Secrets()).stream().map(Secrets.ALL::hide).toList();
     }
 

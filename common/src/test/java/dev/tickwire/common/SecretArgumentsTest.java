@@ -20,6 +20,9 @@ class SecretArgumentsTest {
             load|--metrics|host:1/m?k=a|--metrics=u:p@h => load|--metrics|host:1/m?***|--metrics=***@h
             load|--header|X-A: b|--header=b           => load|--header|X-A: ***|--header=***
             serve|--key|tls/a.pem|--auth-env|eyJh.x   => serve|--key|tls/a.pem|--auth-env|***
+            load|--out|o|--|cmd|-p|pw|-ppw            => load|--out|o|--|cmd|-p|***|-p***
+            tickwire|conform|server|cmd|-p|pw         => tickwire|conform|server|cmd|-p|***
+            mvn|-f|folder                             => mvn|-f|folder
             load|--gate|ping.max<=1s|--url|tcp://h:1  => load|--gate|ping.max<=1s|--url|tcp://h:1
             """)
     void masksWhatIsNamedLikeASecret(String words, String masked) {

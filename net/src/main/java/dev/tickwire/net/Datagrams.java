@@ -11,6 +11,12 @@ final class Datagrams extends SimpleChannelInboundHandler<DatagramPacket> {
     private static final int LARGEST = 64 * 1024;
     private static final FastThreadLocal<LentBuffer> BUFFER = LentBuffer.perThread(LARGEST);
 
+    private final Runnable refused;
+
+    Datagrams(Runnable refused) {
+        this.refused = refused;
+    }
+
     @Override
     public void handlerAdded(ChannelHandlerContext ctx) {
         ctx.channel().config().setRecvByteBufAllocator(LentBuffer.forReading(BUFFER::get));
@@ -21,5 +27,11 @@ final class Datagrams extends SimpleChannelInboundHandler<DatagramPacket> {
     protected void channelRead0(ChannelHandlerContext ctx, DatagramPacket datagram) {
         ByteBuf content = datagram.content();
         ctx.fireChannelRead(ctx.alloc().directBuffer(content.readableBytes()).writeBytes(content));
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
+        refused.run();
+        ctx.fireExceptionCaught(cause);
     }
 }

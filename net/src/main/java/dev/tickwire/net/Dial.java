@@ -100,7 +100,7 @@ final class Dial {
             }
         });
         if (endpoint.udp()) {
-            channel.pipeline().addLast(new Datagrams());
+            channel.pipeline().addLast(new Datagrams(() -> dialer.resolver.forget(endpoint)));
         } else if (channel.remoteAddress() instanceof InetSocketAddress remote) {
             dialer.resolver.reached(endpoint, remote.getAddress());
         }

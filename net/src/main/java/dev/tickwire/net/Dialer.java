@@ -10,7 +10,9 @@ import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +91,21 @@ public final class Dialer {
             @Nullable InetAddress local,
             ChannelHandler handler) {
         return new Dial(this, loop, endpoint, headers, new Connector.Sockets(channels, local), handler).start();
+    }
+
+    /** Returns the host's addresses in the order in which to try them. A dial on UDP uses only the first. */
+    public CompletableFuture<List<InetAddress>> addressesOf(Endpoint endpoint) {
+        return resolver.resolve(endpoint);
+    }
+
+    /** Whether the host is an address, or is a name at which a server has answered and not refused since. */
+    public boolean knowsAddressOf(Endpoint endpoint) {
+        return resolver.knowsAddressOf(endpoint);
+    }
+
+    /** Notes the address at which a server on UDP has answered, for later dials to use. */
+    public void reached(Endpoint endpoint, InetAddress address) {
+        resolver.reached(endpoint, address);
     }
 
     Map<String, String> headersWith(Map<String, String> own) {

@@ -16,6 +16,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Looks host names up with the JDK, which blocks, and therefore on threads of its own. Thread-safe. */
 final class Resolver {
@@ -36,7 +37,7 @@ final class Resolver {
     /** Returns the host's addresses in the order in which to try them: first the one that answered last. */
     CompletableFuture<List<InetAddress>> resolve(Endpoint endpoint) {
         String host = endpoint.host();
-        InetAddress literal = host.contains("%") ? null : NetUtil.createInetAddressFromIpAddressString(host);
+        InetAddress literal = literal(host);
         if (literal != null) {
             return CompletableFuture.completedFuture(List.of(literal));
         }
@@ -56,6 +57,18 @@ final class Resolver {
 
     void reached(Endpoint endpoint, InetAddress address) {
         lastReached.put(endpoint.authority(), address);
+    }
+
+    void forget(Endpoint endpoint) {
+        lastReached.remove(endpoint.authority());
+    }
+
+    boolean knowsAddressOf(Endpoint endpoint) {
+        return literal(endpoint.host()) != null || lastReached.containsKey(endpoint.authority());
+    }
+
+    private static @Nullable InetAddress literal(String host) {
+        return host.contains("%") ? null : NetUtil.createInetAddressFromIpAddressString(host);
     }
 
     private static List<InetAddress> lookUp(String name) {

@@ -159,7 +159,7 @@ final class ConformServerCommand implements Callable<Integer> {
         }
         return image != null
                 ? ImageContainer.start(ImageContainer.Spec.of(image))
-                : new ServerProcess(RunInfo.commandLine(command), command, Map.of());
+                : new ServerProcess(RunInfo.childCommandLine(command), command, Map.of());
     }
 
     private List<String> targetWords() {

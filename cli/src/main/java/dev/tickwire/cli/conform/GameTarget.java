@@ -6,6 +6,7 @@ import dev.tickwire.bots.rules.Finding;
 import dev.tickwire.bots.rules.GameCheck;
 import dev.tickwire.bots.rules.GameChecker;
 import dev.tickwire.bots.rules.Transcript;
+import dev.tickwire.cli.process.MeasuredServer;
 import dev.tickwire.common.Secrets;
 import dev.tickwire.conformance.launch.ServerProcess;
 import dev.tickwire.conformance.run.Case;
@@ -54,9 +55,9 @@ final class GameTarget implements Target<GameTarget.Play> {
     private final @Nullable ServerProcess process;
     private final GameChecker checker;
 
-    /** With a command, the URL gives only the scheme and the path. */
+    /** With a command, the URL gives the scheme, the path, and the host if that is this machine. */
     GameTarget(LoadPlan plan, Endpoint url, List<String> command, Duration readyTimeout) {
-        name = command.isEmpty() ? url.toString() : RunInfo.commandLine(command);
+        name = command.isEmpty() ? url.toString() : RunInfo.childCommandLine(command);
         transport = url.udp() ? "udp" : url.webSocket() ? "ws" : "tcp";
         ServerProcess started = command.isEmpty() ? null : new ServerProcess(name, command, Map.of());
         process = started;
@@ -120,7 +121,11 @@ final class GameTarget implements Target<GameTarget.Play> {
     private record Child(ServerProcess process, Endpoint shape) implements CheckedServer {
         @Override
         public Endpoint url() {
-            return shape.at(process.endpoint().host(), process.endpoint().port());
+            // Never another machine: these cases may crash a server.
+            String host = MeasuredServer.isOnThisMachine(shape)
+                    ? shape.host()
+                    : process.endpoint().host();
+            return shape.at(host, process.endpoint().port());
         }
 
         @Override

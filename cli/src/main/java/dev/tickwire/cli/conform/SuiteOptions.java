@@ -185,7 +185,9 @@ final class SuiteOptions {
         }
         words.addAll(targetWords);
         String line = RunInfo.commandLine(words);
-        return SecretArguments.mask(words).equals(words) ? line : line + "  # put the secrets back in place of ***";
+        return SecretArguments.mask(words).equals(words)
+                ? line
+                : line + "  # *** stands for what may be a secret; put it back";
     }
 
     private static Runner.Listener show(Progress progress) {

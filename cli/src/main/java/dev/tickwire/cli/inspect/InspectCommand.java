@@ -10,6 +10,7 @@ import dev.tickwire.cli.common.Interruption;
 import dev.tickwire.cli.common.OutOption;
 import dev.tickwire.cli.common.Ports;
 import dev.tickwire.cli.load.BotOptions;
+import dev.tickwire.cli.process.MeasuredServer;
 import dev.tickwire.common.BadInputException;
 import dev.tickwire.common.NoVerdictException;
 import dev.tickwire.conformance.inspect.Inspector;
@@ -180,15 +181,15 @@ public final class InspectCommand implements Callable<Integer> {
         if (address.isUnresolved()) {
             throw new BadInputException("--bind " + bind + " is no address. Give one such as 127.0.0.1 or 0.0.0.0.");
         }
-        if (url != null && url.port() == port && isHere(url.host(), address.getAddress())) {
+        if (url != null && url.port() == port && isHere(url, address.getAddress())) {
             throw new BadInputException("--url " + url + " is inspect's own port. Give --port another one.");
         }
         return address;
     }
 
-    private static boolean isHere(String host, InetAddress bound) {
-        InetAddress target = new InetSocketAddress(host, 0).getAddress();
-        return bound.equals(target) || (target != null && bound.isAnyLocalAddress() && target.isLoopbackAddress());
+    private static boolean isHere(Endpoint url, InetAddress bound) {
+        return MeasuredServer.addressesOf(url).stream()
+                .anyMatch(target -> bound.equals(target) || (bound.isAnyLocalAddress() && target.isLoopbackAddress()));
     }
 
     private void checkHidden() {

@@ -50,7 +50,7 @@ final class CommandServer implements MeasuredServer {
         ServerProcess started = null;
         try {
             started = new ServerProcess(
-                    RunInfo.commandLine(command),
+                    RunInfo.childCommandLine(command),
                     cores.map(split -> split.onServers(command)).orElse(command),
                     Map.of());
             process = started;
@@ -137,10 +137,12 @@ final class CommandServer implements MeasuredServer {
     }
 
     private static boolean listens(Endpoint url) {
-        var address = new InetSocketAddress(url.host(), url.port());
-        if (url.udp()) {
-            return isUdpPortBound(address);
-        }
+        return MeasuredServer.addressesOf(url).stream()
+                .map(address -> new InetSocketAddress(address, url.port()))
+                .anyMatch(url.udp() ? CommandServer::isUdpPortBound : CommandServer::acceptsTcp);
+    }
+
+    private static boolean acceptsTcp(InetSocketAddress address) {
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
             socket.connect(address, CONNECT_MS);
             return true;

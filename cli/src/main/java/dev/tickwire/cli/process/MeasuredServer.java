@@ -2,12 +2,13 @@ package dev.tickwire.cli.process;
 
 import dev.tickwire.bots.LoadPlan;
 import dev.tickwire.bots.run.MetricsScraper;
+import dev.tickwire.net.Dialer;
 import dev.tickwire.protocol.Endpoint;
 import dev.tickwire.reports.capacity.Cause;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
+import java.util.List;
 import java.util.Optional;
 
 /** A server under load. Closing it stops it, if Tickwire started it. */
@@ -43,11 +44,22 @@ public interface MeasuredServer extends AutoCloseable {
     @Override
     default void close() {}
 
+    /** Returns the addresses that the bots will try, or none if the name is unknown. */
+    static List<InetAddress> addressesOf(Endpoint url) {
+        return Dialer.trusting(null)
+                .addressesOf(url)
+                .exceptionally(unknown -> List.of())
+                .join();
+    }
+
     static boolean isOnThisMachine(Endpoint url) {
         try {
-            InetAddress address = new InetSocketAddress(url.host(), url.port()).getAddress();
-            return address != null
-                    && (address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null);
+            for (InetAddress address : addressesOf(url)) {
+                if (address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null) {
+                    return true;
+                }
+            }
+            return false;
         } catch (IOException e) {
             return false;
         }

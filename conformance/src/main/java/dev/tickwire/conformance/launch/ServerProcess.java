@@ -1,5 +1,6 @@
 package dev.tickwire.conformance.launch;
 
+import dev.tickwire.common.ChildCommand;
 import dev.tickwire.common.ChildServer;
 import dev.tickwire.common.NoVerdictException;
 import dev.tickwire.protocol.Endpoint;
@@ -56,7 +57,7 @@ public final class ServerProcess implements ServerUnderTest.Owned {
 
     @Override
     public String log() {
-        return server.log();
+        return new ChildCommand(command).hideIn(server.log());
     }
 
     @Override

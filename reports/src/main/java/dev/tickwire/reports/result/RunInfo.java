@@ -1,5 +1,6 @@
 package dev.tickwire.reports.result;
 
+import dev.tickwire.common.ChildCommand;
 import dev.tickwire.common.Machine;
 import dev.tickwire.common.SecretArguments;
 import java.io.IOException;
@@ -71,7 +72,16 @@ public record RunInfo(
 
     /** Joins words into a line that a POSIX shell splits into the same words, with stars for its secrets. */
     public static String commandLine(List<String> words) {
-        return SecretArguments.mask(words).stream()
+        return quoted(SecretArguments.mask(words));
+    }
+
+    /** As {@link #commandLine}, for the command of a user's server. */
+    public static String childCommandLine(List<String> words) {
+        return quoted(new ChildCommand(words).shown());
+    }
+
+    private static String quoted(List<String> words) {
+        return words.stream()
                 .map(word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
                 .collect(Collectors.joining(" "));
     }

@@ -12,6 +12,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.socket.DatagramChannel;
 import io.netty.util.concurrent.FastThreadLocal;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,13 @@ final class ChannelSocket extends ChannelInboundHandlerAdapter implements Socket
     /** The snapshot of a room of a thousand fits, and so is decoded where it lies. */
     private static final FastThreadLocal<LentBuffer> READING = LentBuffer.perThread(64 * 1024);
 
+    /** On UDP a write may be what learns of a refusal. The listener hears of it once that write has returned. */
+    private static final ChannelFutureListener REPORT_FAILURE = write -> {
+        if (!write.isSuccess()) {
+            write.channel().eventLoop().execute(() -> write.channel().pipeline().fireExceptionCaught(write.cause()));
+        }
+    };
+
     private final Socket.Listener listener;
     private final @Nullable DirectReads reads;
     private Channel channel;
@@ -29,6 +37,7 @@ final class ChannelSocket extends ChannelInboundHandlerAdapter implements Socket
     private @Nullable DirectTls tls;
     private @Nullable ChannelFuture queuedWrite;
 
+    private ChannelFutureListener afterWrite = ChannelFutureListener.CLOSE_ON_FAILURE;
     private boolean reading = true;
 
     ChannelSocket(Socket.Listener listener, @Nullable DirectReads reads) {
@@ -41,8 +50,10 @@ final class ChannelSocket extends ChannelInboundHandlerAdapter implements Socket
         channel = context.channel();
         direct = new DirectSocket(channel);
         tls = channel.pipeline().get(DirectTls.class);
-        // A datagram may be larger than the thread's buffer.
-        if (!(channel instanceof io.netty.channel.socket.DatagramChannel)) {
+        if (channel instanceof DatagramChannel) {
+            afterWrite = REPORT_FAILURE;
+        } else {
+            // Not for UDP, where a datagram may be larger than the thread's buffer.
             channel.config().setRecvByteBufAllocator(LentBuffer.forReading(READING::get));
             if (reads != null) {
                 reads.take(channel, this);
@@ -107,7 +118,7 @@ final class ChannelSocket extends ChannelInboundHandlerAdapter implements Socket
             bytes.skipBytes(direct.send(bytes));
         }
         if (bytes.isReadable()) {
-            queuedWrite = channel.writeAndFlush(bytes.copy()).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+            queuedWrite = channel.writeAndFlush(bytes.copy()).addListener(afterWrite);
         }
     }
 

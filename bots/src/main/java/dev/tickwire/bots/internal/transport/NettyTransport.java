@@ -5,6 +5,7 @@ import dev.tickwire.net.Dialer;
 import dev.tickwire.net.DirectReads;
 import dev.tickwire.net.HttpClient;
 import dev.tickwire.net.NetTransport;
+import dev.tickwire.protocol.Endpoint;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -128,6 +129,30 @@ public final class NettyTransport implements Transport {
 
         @Override
         public void dial(Address address, Socket.Listener listener) {
+            Endpoint url = address.url();
+            if (!url.udp() || dialer.knowsAddressOf(url)) {
+                open(address, listener);
+                return;
+            }
+            dialer.addressesOf(url)
+                    .whenCompleteAsync(
+                            (addresses, unknownName) -> {
+                                if (addresses == null || addresses.size() == 1) {
+                                    open(address, listener);
+                                } else {
+                                    new UdpAddressSearch(
+                                                    this,
+                                                    address,
+                                                    addresses,
+                                                    found -> dialer.reached(url, found),
+                                                    listener)
+                                            .tryNext();
+                                }
+                            },
+                            loop);
+        }
+
+        private void open(Address address, Socket.Listener listener) {
             dialer.dial(
                             loop,
                             address.url(),

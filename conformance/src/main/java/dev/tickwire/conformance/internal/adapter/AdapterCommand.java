@@ -2,6 +2,7 @@ package dev.tickwire.conformance.internal.adapter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tickwire.common.ChildCommand;
 import dev.tickwire.common.NoVerdictException;
 import dev.tickwire.common.ProcessTree;
 import dev.tickwire.common.Text;
@@ -39,7 +40,8 @@ public final class AdapterCommand implements AdapterSource {
         Process process = tree.root();
         var adapter = new Adapter(new Pipe(tree));
         Thread output = read(process.getInputStream(), adapter::heard);
-        Thread errors = read(process.getErrorStream(), adapter::logged);
+        var words = new ChildCommand(command);
+        Thread errors = read(process.getErrorStream(), line -> adapter.logged(words.hideIn(line)));
         Threads.daemon("adapter-exit", () -> Threads.await(() -> awaitEnd(process, output, errors, adapter)))
                 .start();
         return adapter;

@@ -27,6 +27,11 @@ public final class Quota {
         return free >= 0 && (account == Origin.NO_ACCOUNT || held(account) * parts <= free);
     }
 
+    /** Whether the account holds at most this many times its share. */
+    public synchronized boolean isWithinShares(long account, int shares) {
+        return held(account) * parts / shares <= total - used;
+    }
+
     /** Adds to what an account holds, or with a negative amount gives some back. */
     public synchronized void charge(long account, long amount) {
         used += amount;

@@ -141,9 +141,9 @@ public final class Outbox implements Prefetchable {
         }
     }
 
-    /** Whether this address is within its share of the queue (FLOOD-4). */
-    public boolean takesMoreFrom(long account) {
-        if (charges == null || charges.allowsMoreFrom(account)) {
+    /** Whether this address is within this many shares of the queue (FLOOD-4). */
+    public boolean takesMoreFrom(long account, int shares) {
+        if (charges == null || charges.allowsMoreFrom(account, shares)) {
             return true;
         }
         stuck = worker.now() - lastProgressAt >= MAX_STALL_MS;

@@ -18,8 +18,9 @@ final class SenderCharges {
         this.allQueues = allQueues;
     }
 
-    boolean allowsMoreFrom(long account) {
-        return thisQueue.held(account) == 0 || (thisQueue.allows(account, 0) && allQueues.allows(account, 0));
+    boolean allowsMoreFrom(long account, int shares) {
+        return thisQueue.held(account) == 0
+                || (thisQueue.isWithinShares(account, shares) && allQueues.isWithinShares(account, shares));
     }
 
     void add(long account, long bytes, long end) {

@@ -36,8 +36,8 @@ final class Broadcasts {
         this.ticker = ticker;
     }
 
-    void send(@Nullable Player except, ServerMessage message) {
-        sendTo(reader -> reader != except, message, 0);
+    void send(ServerMessage message) {
+        sendTo(reader -> true, message, 0);
     }
 
     /** Sends a change of the world to the others. The larger the room, the more of these go with the tick, as poses do. */

@@ -341,7 +341,7 @@ public final class Room {
     }
 
     public void broadcast(ServerMessage message) {
-        broadcasts.send(null, message);
+        broadcasts.send(message);
     }
 
     public void broadcastChange(Player cause, ServerMessage message) {

@@ -30,6 +30,9 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class FloodTest {
+    /** An untrusted sender would be refused before a queue is full. */
+    private static final String EVERYBODY = "10.0.0.0/8";
+
     private static final ClientMessage PONG = new ClientMessage.Pong(0);
 
     private final Simulation sim = new Simulation();
@@ -150,7 +153,7 @@ class FloodTest {
     @Test
     @Rule({"FLOOD-4", "LIVE-3"})
     void aMemberThatSendsButNeverReadsIsClosedAtItsLimitWhileTheOthersKeep20Hz() {
-        Simulation tight = new Simulation(options -> options.limit(Limit.MAX_QUEUED_BYTES, 1_000_000));
+        Simulation tight = new Simulation(options -> options.trust(EVERYBODY).limit(Limit.MAX_QUEUED_BYTES, 1_000_000));
         List<SimClient> members = tight.members(room(), "ana", "deaf");
         SimClient ana = members.get(0);
         SimClient deaf = members.get(1);
@@ -170,7 +173,7 @@ class FloodTest {
     @Test
     @Rule("FLOOD-4")
     void pastTheSumOfAllQueuesTheLongestIsClosed() {
-        Simulation tight = new Simulation(options -> options.maxTotalQueued(500_000));
+        Simulation tight = new Simulation(options -> options.trust(EVERYBODY).maxTotalQueued(500_000));
         List<SimClient> members = tight.members(room(), "ana", "short", "long");
         members.get(2).stopReading();
         members.get(0).send(bulk(200_000));
@@ -189,7 +192,7 @@ class FloodTest {
     @Test
     @Rule("FLOOD-4")
     void theSumCountsEveryWorkerAndTheOneThatHoldsMostPays() {
-        Simulation tight = new Simulation(options -> options.maxTotalQueued(500_000));
+        Simulation tight = new Simulation(options -> options.trust(EVERYBODY).maxTotalQueued(500_000));
         List<SimClient> heavy = tight.members(room(), "ana", "long");
         List<SimClient> light = tight.members(room(), "bo", "short");
         heavy.get(1).stopReading();

@@ -251,6 +251,41 @@ class FairSharesTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @Rule("FLOOD-4")
+    void aHostThatSwampsAMemberIsRefusedButStillRunsItsRoom(boolean directed) {
+        List<SimClient> members = sim.members(room(), "host", "ana", "bo");
+        SimClient host = members.get(0);
+        SimClient ana = members.get(1);
+        ana.stopReading();
+        for (int message = 0; message < 68; message++) {
+            host.send(emit(directed ? Long.valueOf(ana.id()) : null, '"' + "x".repeat(200_000) + '"'));
+            sim.advance(250);
+        }
+
+        assertThat(errors(host)).hasSize(68 - 21).containsOnly("busy");
+        assertThat(members.get(2).all(NamedMessage.class)).hasSize(directed ? 0 : 68);
+        assertThat(errors(host.send(chat("hi"), spawn("a", null)))).isEmpty();
+        ana.resumeReading();
+        assertThat(ana.all(ObjectSpawn.class)).hasSize(1);
+        assertThat(sim.counters().disconnects()).isEmpty();
+    }
+
+    @Test
+    @Rule("FLOOD-4")
+    void aHostCannotSwampAMemberWithObjectsEither() {
+        var small = new Simulation(options -> options.limit(Limit.MAX_QUEUED_BYTES, 100_000));
+        List<SimClient> members = small.members(room(), "host", "ana");
+        members.get(1).stopReading();
+        for (int id = 1; id <= 2_000; id++) {
+            members.get(0).send(spawn("x".repeat(128), null), new ClientMessage.ObjectDespawn(id));
+        }
+
+        assertThat(errors(members.get(0))).contains("busy");
+        assertThat(small.counters().disconnects()).isEmpty();
+    }
+
     @Test
     @Rule("FLOOD-4")
     void aMemberThatNeverReadsCannotHoldUpSendersForGood() {

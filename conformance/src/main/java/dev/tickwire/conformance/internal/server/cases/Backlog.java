@@ -4,14 +4,15 @@ import static dev.tickwire.conformance.internal.messages.Requests.emitTo;
 import static dev.tickwire.conformance.internal.messages.Requests.join;
 import static dev.tickwire.conformance.internal.watch.RateLimit.RELAY_OVERHEAD;
 import static dev.tickwire.conformance.run.Check.testable;
-import static dev.tickwire.conformance.run.Check.verify;
 import static dev.tickwire.protocol.Limit.MAX_FRAME_BYTES;
 import static dev.tickwire.protocol.Limit.RELAY_BYTES_PER_SEC;
 import static dev.tickwire.protocol.Limit.RELAY_BYTE_BURST;
+import static dev.tickwire.protocol.Limit.RELAY_MESSAGES_PER_SEC;
 import static dev.tickwire.protocol.Limit.RELAY_MESSAGE_BURST;
 
 import dev.tickwire.conformance.internal.server.CaseContext;
 import dev.tickwire.conformance.internal.server.Player;
+import dev.tickwire.protocol.ServerMessage.NamedMessage;
 import dev.tickwire.protocol.ServerMessage.Welcome;
 import java.net.InetAddress;
 import java.util.function.BooleanSupplier;
@@ -44,17 +45,41 @@ final class Backlog {
         total = (int) (bytes / size);
     }
 
-    /** Returns how many messages were accepted. Once guests are past their share, the host, who has none, goes on. */
-    int fill(BooleanSupplier enough) {
-        fillAsGuests(t::address, enough);
-        while (isWanted(enough)) {
-            verify(send(host), "no busy for the host", "error busy");
+    /** Has guests and then the host send until the server says {@code busy}. Returns how many messages it accepted. */
+    int fill(Supplier<@Nullable InetAddress> guests, BooleanSupplier enough) {
+        fillAsGuests(guests, enough);
+        boolean accepted = true;
+        while (accepted && isWanted(enough)) {
+            accepted = send(host);
         }
         return sent;
     }
 
+    /** Has the reader send the rest to itself, which is in no share. It hears no pong, so the host confirms each message. */
+    void fillAsReader(BooleanSupplier gone) {
+        double pause = Math.max(
+                millisFor(data.length() + 512, t.limit(RELAY_BYTES_PER_SEC)),
+                millisFor(3, t.limit(RELAY_MESSAGES_PER_SEC)));
+        for (; isWanted(gone); sent++) {
+            String name = "m" + sent;
+            reader.write(reader.framed(emitTo(reader.id(), name, data)));
+            reader.write(reader.framed(emitTo(host.id(), name, "0")));
+            host.await(
+                    "the reader's " + name,
+                    () -> gone.getAsBoolean()
+                            || host.inbox()
+                                    .any(NamedMessage.class, got -> got.name().equals(name)));
+            t.hold(pause);
+        }
+    }
+
+    /** Allows for a server that rounds its refills down. */
+    private static double millisFor(long cost, long perSecond) {
+        return perSecond == 0 ? 0 : 1100.0 * cost / perSecond;
+    }
+
     /** Has one fresh member after another send what its buckets pay for, until the server says {@code busy}. */
-    void fillAsGuests(Supplier<@Nullable InetAddress> address, BooleanSupplier enough) {
+    private void fillAsGuests(Supplier<@Nullable InetAddress> address, BooleanSupplier enough) {
         for (boolean accepted = true; accepted && isWanted(enough); ) {
             var guest = t.playerAt("sender", address.get());
             guest.send(join(host.roomCode()));

@@ -48,7 +48,7 @@ final class SlowReaderCases extends Section<CaseContext> {
             t.clear();
             bo.pauseReading();
             long most = t.limit(MAX_QUEUED_BYTES) == 0 ? 8 << 20 : Math.min(8 << 20, t.limit(MAX_QUEUED_BYTES));
-            int sent = new Backlog(t, ana, bo, most * 7 / 8 - 8192).fill(() -> false);
+            int sent = new Backlog(t, ana, bo, most * 7 / 8 - 8192).fill(t::address, () -> false);
             ana.send(update(moved(crate, at(4, 5, 6))), chat("while you were away"));
             Snapshot missed = ana.moveTo(at(2, 2, 2));
             t.hold(2 * Protocol.TICK_MILLIS);
@@ -79,7 +79,9 @@ final class SlowReaderCases extends Section<CaseContext> {
             var bo = ana.invite("bo");
             bo.pauseReading();
             BooleanSupplier gone = () -> ana.inbox().all(PlayerLeave.class).contains(new PlayerLeave(bo.id()));
-            new Backlog(t, ana, bo, limit + IN_TRANSIT).fill(gone);
+            var backlog = new Backlog(t, ana, bo, limit + IN_TRANSIT);
+            backlog.fill(t::address, gone);
+            backlog.fillAsReader(gone);
             ana.await("bo's player_leave, past maxQueuedBytes", gone);
             ana.moveTo(at(1, 2, 3));
             bo.resumeReading();
@@ -98,7 +100,7 @@ final class SlowReaderCases extends Section<CaseContext> {
             bo.pauseReading();
             InetAddress stranger = t.address();
             new Backlog(t, ana, bo, limit + IN_TRANSIT)
-                    .fillAsGuests(
+                    .fill(
                             () -> stranger,
                             () -> ana.inbox().any(PlayerLeave.class, leave -> leave.playerId() == bo.id()));
             ana.sync();
