@@ -107,6 +107,15 @@ class SecretsIT {
                 "conform client --out client -- sh -c 'echo \"$@\" >&2' x --api-key planted-key -k planted-short",
                 "***");
         commands.put("report compare load load --out compare --token planted-typo", "***");
+        Files.writeString(folder.resolve("g.yaml"), "join: {send: {t: hello, auth: $auth}, until: {t: never}}\ninput: {t: ping}");
+        commands.put("try --dialect g.yaml" + login, "does not work");
+        commands.put("conform server --out game --disruptive --dialect g.yaml" + login, "");
+        commands.put("inspect --port 0 --duration 1s --out inspect" + url, "Listening on");
+        commands.put("report trend load scraped --out trend", "");
+        commands.put("report merge load --out merged", "");
+        commands.put("report fleet capacity --target-players 9", "");
+        commands.put("draft none.har --token planted-typo", "***");
+        commands.put("init plan --token planted-typo", "***");
         commands.put("try --dialect g.yaml" + url + " -- cmd -p planted-short", "***");
         commands.put("conform server --out load cmd {port} -Pplanted-joined -p planted-short", "Unknown option");
         commands.put("serve --secret planted-flag", "***");

@@ -1,5 +1,7 @@
 package dev.tickwire.server;
 
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
 import static dev.tickwire.server.internal.sim.Messages.hello;
 import static dev.tickwire.server.internal.sim.Messages.input;
 import static dev.tickwire.server.internal.sim.Messages.room;
@@ -69,6 +71,19 @@ class AdminPortTest {
         assertThat(connect().send(hello("bo")).await(Disconnect.class).code()).isEqualTo("banned");
         post("/api/unban", "{\"address\":\"127.0.0.1\"}");
         player("bo", "#B");
+    }
+
+    @Test
+    void listsBacksUpAndDeletesSavedRooms(@TempDir Path data) throws IOException {
+        start(builder().data(data));
+        player("bo", "#B");
+        connect().send(hello("ana"), room().code("#OLD").persistent().create()).await(Welcome.class);
+
+        assertThat(Http.get(port, "/api/rooms?saved=true").json().findValuesAsText("code")).containsExactly("#OLD");
+        assertThat(post("/api/backup", "").body()).contains("Backed up to");
+        assertThat(post("/api/delete", "{\"room\":\"#OLD\"}").status()).isEqualTo(200);
+        assertThat(Http.get(port, "/api/rooms").json().findValuesAsText("code")).containsExactly("#B");
+        server.close();
     }
 
     @Test

@@ -76,15 +76,19 @@ final class KubectlProcess implements Kubectl {
                 .orElse("kubectl ended with status " + status);
     }
 
-    private Process start(List<String> arguments) {
+    ProcessBuilder command(List<String> arguments) {
         List<String> command = new ArrayList<>(List.of("kubectl"));
         command.addAll(flags);
         command.addAll(arguments);
+        ProcessBuilder kubectl = new ProcessBuilder(command);
+        // The user's preferences could make a delete ask for a yes, or change what a command prints.
+        kubectl.environment().putAll(Map.of("KUBERC", "off", "KUBECTL_KUBERC", "false"));
+        return kubectl;
+    }
+
+    private Process start(List<String> arguments) {
         try {
-            ProcessBuilder kubectl = new ProcessBuilder(command);
-            // The user's preferences could make a delete ask for a yes, or change what a command prints.
-            kubectl.environment().putAll(Map.of("KUBERC", "off", "KUBECTL_KUBERC", "false"));
-            return kubectl.start();
+            return command(arguments).start();
         } catch (IOException e) {
             throw new NoVerdictException(
                     "--kubernetes needs kubectl, which cannot be run. Install it, and put it on the PATH.", e);

@@ -1,5 +1,7 @@
 package dev.tickwire.cli.capacity;
 
+import static org.assertj.core.api.Assumptions.assumeThatCode;
+import java.net.ServerSocket;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
@@ -63,6 +65,15 @@ class CapacityCommandTest {
     void aPortThatIsTakenIsNotMeasuredInPlaceOfTheCommand() {
         try (TickwireServer other = TickwireServer.builder().port(0).start()) {
             assertThat(capacity("--url " + other.url(Wire.TCP) + " -- game")).isEqualTo(2);
+        }
+        assertThat(printed.toString()).contains("already");
+    }
+
+    @Test
+    void aCommandsServerIsLookedForAtEveryAddressOfItsName() throws IOException {
+        try (var onlyIpv6 = new ServerSocket()) {
+            assumeThatCode(() -> onlyIpv6.bind(new InetSocketAddress("::1", 0))).doesNotThrowAnyException();
+            assertThat(capacity("--url tcp://localhost:" + onlyIpv6.getLocalPort() + " -- game")).isEqualTo(2);
         }
         assertThat(printed.toString()).contains("already");
     }

@@ -1,5 +1,10 @@
 package dev.tickwire.cli.dialects;
 
+import java.net.InetSocketAddress;
+import java.net.InetAddress;
+import com.sun.net.httpserver.HttpServer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tickwire.cli.LoadRun;
@@ -64,6 +69,28 @@ class DialectRunsTest {
 
             assertThat(run.status()).isEqualTo(3);
             assertThat(run.output()).hasLineCount(1).contains("took no player of the dialect crafty");
+        }
+    }
+
+    @Test
+    void aHeaderAndTheUrlsLoginReachTheServerWhoseRedirectIsShown() throws IOException {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        HttpServer gate = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        gate.createContext("/", exchange -> {
+            Stream.of("X-Team", "Authorization", "User-Agent").map(exchange.getRequestHeaders()::getFirst).forEach(heard::add);
+            exchange.getResponseHeaders().set("Location", "/elsewhere");
+            exchange.sendResponseHeaders(302, -1);
+            exchange.close();
+        });
+        gate.start();
+        try {
+            LoadRun run = load("arena", "ws://me:gate-word@127.0.0.1:" + gate.getAddress().getPort(), "--header=X-Team: qa");
+
+            assertThat(run.status()).isEqualTo(3);
+            assertThat(run.output()).contains("a redirect to /elsewhere");
+            assertThat(heard).startsWith("qa", "Basic bWU6Z2F0ZS13b3Jk", "Mozilla/5.0 (compatible; Tickwire)");
+        } finally {
+            gate.stop(0);
         }
     }
 

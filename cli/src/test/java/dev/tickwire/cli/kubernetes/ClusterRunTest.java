@@ -94,6 +94,13 @@ class ClusterRunTest {
     }
 
     @Test
+    void kubectlIgnoresAKubercThatWouldHaveItAskBeforeDeleting() {
+        assertThat(new KubectlProcess(List.of(), 1).command(List.of("delete")).environment())
+                .containsEntry("KUBERC", "off")
+                .containsEntry("KUBECTL_KUBERC", "false");
+    }
+
+    @Test
     void aPodThatCannotBeScheduledIsOneLine() {
         cluster.statuses.put(0, UNSCHEDULABLE);
 

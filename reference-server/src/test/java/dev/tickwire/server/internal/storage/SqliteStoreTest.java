@@ -1,5 +1,6 @@
 package dev.tickwire.server.internal.storage;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -272,6 +273,31 @@ class SqliteStoreTest {
         store.close().join();
 
         assertThat(reopen(crashed).get(0).edits().size()).isEqualTo(30);
+    }
+
+    @Test
+    void aBackupEndsAndIsWholeWhilePeopleBuild() throws Exception {
+        fill();
+        SqliteStore store = SqliteStore.open(folder);
+        Path copy = Files.createDirectory(folder.resolve("copy"));
+        var backedUp = new AtomicBoolean();
+        store.write(cells(HOME, layer(1, 100))).join();
+        CompletableFuture<Void> building = CompletableFuture.runAsync(() -> {
+            for (int commit = 0; !backedUp.get(); commit++) {
+                store.write(cells(HOME, layer(commit % 200, 100))).join();
+            }
+        });
+        try {
+            store.backUpTo(copy.resolve("worlds.db"));
+        } finally {
+            backedUp.set(true);
+        }
+        building.join();
+        store.close().join();
+
+        long edits = reopen(copy).get(0).edits().size();
+        assertThat(edits).isGreaterThanOrEqualTo(3_100);
+        assertThat(edits % 100).as("edits of a commit that was cut in two").isZero();
     }
 
     @Test

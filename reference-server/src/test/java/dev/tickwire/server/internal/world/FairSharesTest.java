@@ -36,10 +36,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FairSharesTest {
     private static final String GREEDY = "192.0.2.1";
 
-    private final WorldFixture world = new WorldFixture(
+    private WorldFixture world = start(List.of());
+    private Simulation sim = world.sim;
+
+    private static WorldFixture start(List<WorldStore.SavedWorld> saved) {
+        return new WorldFixture(
             EditBudget.of(1_000, 2_000_000),
-            options -> options.limit(Limit.LOBBY_PER_SEC, 0).maxTotalQueued(64 << 20));
-    private final Simulation sim = world.sim;
+            options -> options.limit(Limit.LOBBY_PER_SEC, 0).maxTotalQueued(64 << 20), saved);
+    }
 
     private SimClient greedy() {
         return sim.connect(GREEDY).hello("greedy");
@@ -144,6 +148,27 @@ class FairSharesTest {
         assertThat(build(greedy, 0, 32, 5))
                 .as("which frees their author's share")
                 .isNull();
+    }
+
+    @Test
+    @Rule({"ROOM-3", "BLOCK-2"})
+    void aRestartGivesTheGreedyNoMoreAndLeavesTheOthersTheirShare() {
+        SimClient greedy = greedy();
+        for (int made = 0; made < 32; made++) {
+            greedy.send(room().code("#R" + made).persistent().create());
+            int chunk = 0;
+            while (build(greedy, chunk * 16, 0, 5) == null) {
+                chunk++;
+            }
+            greedy.send(LEAVE);
+        }
+
+        world = start(world.written());
+        sim = world.sim;
+
+        assertThat(errors(greedy().send(room().persistent().create()))).containsExactly("room_limit");
+        assertThat(build(greedy().send(join("#R31")), 0, 16, 5)).isEqualTo("storage");
+        assertThat(build(sim.player("ana").send(room().persistent().create()), 0, 16, 5)).isNull();
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.tickwire.server.internal.world;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import static dev.tickwire.server.internal.sim.Messages.join;
 import static dev.tickwire.server.internal.sim.Messages.room;
 
@@ -32,6 +34,7 @@ final class WorldFixture implements WorldStore {
     final List<String> deleted = new ArrayList<>();
     final EditBudget budget;
     boolean holdBuilds;
+    private final List<SavedWorld> saved;
     private long seq;
 
     WorldFixture() {
@@ -43,7 +46,12 @@ final class WorldFixture implements WorldStore {
     }
 
     WorldFixture(EditBudget budget, Consumer<Simulation.Options> changes) {
+        this(budget, changes, List.of());
+    }
+
+    WorldFixture(EditBudget budget, Consumer<Simulation.Options> changes, List<SavedWorld> saved) {
         this.budget = budget;
+        this.saved = saved;
         var worlds = new VoxelWorlds(this::build, budget, this);
         sim = new Simulation(options -> changes.accept(options.worlds(worlds)
                 .limit(Limit.PING_AFTER_MS, 0)
@@ -61,7 +69,17 @@ final class WorldFixture implements WorldStore {
 
     @Override
     public List<SavedWorld> saved() {
-        return List.of();
+        return saved;
+    }
+
+    /** What a store would now give to the next server, but for the players' places. */
+    List<SavedWorld> written() {
+        Map<String, SavedWorld> worlds = new LinkedHashMap<>();
+        for (Changes write : writes) {
+            Edits edits = worlds.computeIfAbsent(write.room().settings().code(), code -> new SavedWorld(write.room(), new Edits(), List.of())).edits();
+            write.cells().forEach(cell -> edits.set(cell.x(), cell.y(), cell.z(), cell.natural() ? ChunkEdits.UNEDITED : cell.block(), cell.author()));
+        }
+        return List.copyOf(worlds.values());
     }
 
     @Override
