@@ -1,6 +1,5 @@
 package dev.tickwire.cli;
 
-import java.util.ArrayList;
 import dev.tickwire.cli.capacity.CapacityCommand;
 import dev.tickwire.cli.common.Converters;
 import dev.tickwire.cli.common.OutGuard;
@@ -29,6 +28,7 @@ import dev.tickwire.common.Text;
 import dev.tickwire.reports.Verdict;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;

@@ -107,7 +107,8 @@ class SecretsIT {
                 "conform client --out client -- sh -c 'echo \"$@\" >&2' x --api-key planted-key -k planted-short",
                 "***");
         commands.put("report compare load load --out compare --token planted-typo", "***");
-        Files.writeString(folder.resolve("g.yaml"), "join: {send: {t: hello, auth: $auth}, until: {t: never}}\ninput: {t: ping}");
+        Files.writeString(
+                folder.resolve("g.yaml"), "join: {send: {t: hello, auth: $auth}, until: {t: never}}\ninput: {t: ping}");
         commands.put("try --dialect g.yaml" + login, "does not work");
         commands.put("conform server --out game --disruptive --dialect g.yaml" + login, "");
         commands.put("inspect --port 0 --duration 1s --out inspect" + url, "Listening on");

@@ -1,7 +1,5 @@
 package dev.tickwire.server;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
 import static dev.tickwire.server.internal.sim.Messages.hello;
 import static dev.tickwire.server.internal.sim.Messages.input;
 import static dev.tickwire.server.internal.sim.Messages.room;
@@ -22,6 +20,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -79,7 +79,8 @@ class AdminPortTest {
         player("bo", "#B");
         connect().send(hello("ana"), room().code("#OLD").persistent().create()).await(Welcome.class);
 
-        assertThat(Http.get(port, "/api/rooms?saved=true").json().findValuesAsText("code")).containsExactly("#OLD");
+        assertThat(Http.get(port, "/api/rooms?saved=true").json().findValuesAsText("code"))
+                .containsExactly("#OLD");
         assertThat(post("/api/backup", "").body()).contains("Backed up to");
         assertThat(post("/api/delete", "{\"room\":\"#OLD\"}").status()).isEqualTo(200);
         assertThat(Http.get(port, "/api/rooms").json().findValuesAsText("code")).containsExactly("#B");

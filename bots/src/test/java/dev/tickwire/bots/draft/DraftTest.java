@@ -103,6 +103,13 @@ class DraftTest {
     }
 
     @Test
+    void readsOpcodesThatAToolWroteAsDecimals() throws IOException {
+        String har = Files.readString(recording("msgpack")).replaceAll("\"opcode\":\\d", "$0.0");
+
+        assertThat(Draft.from(write(har))).isEqualTo(Draft.from(recording("msgpack")));
+    }
+
+    @Test
     void namesWhatIsWrongWithARecording() throws IOException {
         String har = Files.readString(recording("json"));
 

@@ -1,8 +1,8 @@
 package dev.tickwire.cli.capacity;
 
-import static org.assertj.core.api.Assumptions.assumeThatCode;
-import java.net.ServerSocket;
+import io.netty.util.NetUtil;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThatCode;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.tickwire.bots.LoadPlan;
@@ -14,6 +14,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,8 +73,9 @@ class CapacityCommandTest {
     @Test
     void aCommandsServerIsLookedForAtEveryAddressOfItsName() throws IOException {
         try (var onlyIpv6 = new ServerSocket()) {
-            assumeThatCode(() -> onlyIpv6.bind(new InetSocketAddress("::1", 0))).doesNotThrowAnyException();
-            assertThat(capacity("--url tcp://localhost:" + onlyIpv6.getLocalPort() + " -- game")).isEqualTo(2);
+            assumeThatCode(() -> onlyIpv6.bind(new InetSocketAddress(NetUtil.LOCALHOST6, 0))).doesNotThrowAnyException();
+            assertThat(capacity("--url tcp://localhost:" + onlyIpv6.getLocalPort() + " -- game"))
+                    .isEqualTo(2);
         }
         assertThat(printed.toString()).contains("already");
     }

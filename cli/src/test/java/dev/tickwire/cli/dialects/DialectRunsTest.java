@@ -1,18 +1,18 @@
 package dev.tickwire.cli.dialects;
 
-import java.net.InetSocketAddress;
-import java.net.InetAddress;
-import com.sun.net.httpserver.HttpServer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.tickwire.cli.LoadRun;
 import dev.tickwire.cli.common.OwnJvm;
 import dev.tickwire.protocol.Wire;
 import dev.tickwire.server.TickwireServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
@@ -77,14 +77,17 @@ class DialectRunsTest {
         List<String> heard = new CopyOnWriteArrayList<>();
         HttpServer gate = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         gate.createContext("/", exchange -> {
-            Stream.of("X-Team", "Authorization", "User-Agent").map(exchange.getRequestHeaders()::getFirst).forEach(heard::add);
+            Stream.of("X-Team", "Authorization", "User-Agent")
+                    .map(exchange.getRequestHeaders()::getFirst)
+                    .forEach(heard::add);
             exchange.getResponseHeaders().set("Location", "/elsewhere");
             exchange.sendResponseHeaders(302, -1);
             exchange.close();
         });
         gate.start();
         try {
-            LoadRun run = load("arena", "ws://me:gate-word@127.0.0.1:" + gate.getAddress().getPort(), "--header=X-Team: qa");
+            LoadRun run = load(
+                    "arena", "ws://me:gate-word@127.0.0.1:" + gate.getAddress().getPort(), "--header=X-Team: qa");
 
             assertThat(run.status()).isEqualTo(3);
             assertThat(run.output()).contains("a redirect to /elsewhere");

@@ -41,8 +41,9 @@ class FairSharesTest {
 
     private static WorldFixture start(List<WorldStore.SavedWorld> saved) {
         return new WorldFixture(
-            EditBudget.of(1_000, 2_000_000),
-            options -> options.limit(Limit.LOBBY_PER_SEC, 0).maxTotalQueued(64 << 20), saved);
+                EditBudget.of(1_000, 2_000_000),
+                options -> options.limit(Limit.LOBBY_PER_SEC, 0).maxTotalQueued(64 << 20),
+                saved);
     }
 
     private SimClient greedy() {
@@ -168,7 +169,8 @@ class FairSharesTest {
 
         assertThat(errors(greedy().send(room().persistent().create()))).containsExactly("room_limit");
         assertThat(build(greedy().send(join("#R31")), 0, 16, 5)).isEqualTo("storage");
-        assertThat(build(sim.player("ana").send(room().persistent().create()), 0, 16, 5)).isNull();
+        assertThat(build(sim.player("ana").send(room().persistent().create()), 0, 16, 5))
+                .isNull();
     }
 
     @Test

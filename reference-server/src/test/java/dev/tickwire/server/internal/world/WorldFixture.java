@@ -1,7 +1,5 @@
 package dev.tickwire.server.internal.world;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static dev.tickwire.server.internal.sim.Messages.join;
 import static dev.tickwire.server.internal.sim.Messages.room;
 
@@ -16,7 +14,9 @@ import dev.tickwire.server.internal.sim.SimClient;
 import dev.tickwire.server.internal.sim.Simulation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -76,8 +76,17 @@ final class WorldFixture implements WorldStore {
     List<SavedWorld> written() {
         Map<String, SavedWorld> worlds = new LinkedHashMap<>();
         for (Changes write : writes) {
-            Edits edits = worlds.computeIfAbsent(write.room().settings().code(), code -> new SavedWorld(write.room(), new Edits(), List.of())).edits();
-            write.cells().forEach(cell -> edits.set(cell.x(), cell.y(), cell.z(), cell.natural() ? ChunkEdits.UNEDITED : cell.block(), cell.author()));
+            Edits edits = worlds.computeIfAbsent(
+                            write.room().settings().code(),
+                            code -> new SavedWorld(write.room(), new Edits(), List.of()))
+                    .edits();
+            write.cells()
+                    .forEach(cell -> edits.set(
+                            cell.x(),
+                            cell.y(),
+                            cell.z(),
+                            cell.natural() ? ChunkEdits.UNEDITED : cell.block(),
+                            cell.author()));
         }
         return List.copyOf(worlds.values());
     }

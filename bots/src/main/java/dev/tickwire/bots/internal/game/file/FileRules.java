@@ -1,5 +1,6 @@
 package dev.tickwire.bots.internal.game.file;
 
+import java.util.stream.Stream;
 import dev.tickwire.bots.internal.game.file.codec.Json;
 import dev.tickwire.bots.internal.game.file.model.DialectFile;
 import dev.tickwire.bots.internal.game.file.model.LeftRule;
@@ -112,12 +113,16 @@ final class FileRules {
             if (rule.match().matches(value, variables)) {
                 taken = true;
                 trace.takenBy("left", rule.line());
-                Object ids = rule.id().read(value);
-                (ids instanceof List<?> list ? list : Collections.singletonList(ids))
-                        .stream().filter(Message::isId).forEach(id -> view.left(id, now));
+                leavers(rule, value).forEach(id -> view.left(id, now));
             }
         }
         return taken;
+    }
+
+    /** Returns the ids in a message that matches the rule. It may give one, or a list. */
+    static Stream<?> leavers(LeftRule rule, @Nullable Object value) {
+        Object ids = rule.id().read(value);
+        return (ids instanceof List<?> list ? list : Collections.singletonList(ids)).stream().filter(Message::isId);
     }
 
     /** Returns the reason that the first matching rule gives. */

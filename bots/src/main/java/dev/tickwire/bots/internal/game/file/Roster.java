@@ -69,9 +69,7 @@ public final class Roster {
         }
         for (LeftRule rule : file.left()) {
             if (rule.match().matches(message, variables)) {
-                Object ids = rule.id().read(message);
-                (ids instanceof List<?> list ? list : Collections.singletonList(ids))
-                        .stream().filter(Message::isId).map(Sightings::key).forEach(players::remove);
+                FileRules.leavers(rule, message).map(Sightings::key).forEach(players::remove);
             }
         }
         return update;

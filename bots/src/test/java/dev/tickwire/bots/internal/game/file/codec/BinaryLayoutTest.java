@@ -23,6 +23,7 @@ class BinaryLayoutTest {
             big    | u16=0x0102, a u16, b i32, c i8     | 'a':1,'b':-2,'c':-128                  | 0102 0001 fffffffe 80
             big    | a u64, b i64                       | 'a':18446744073709551614,'b':-9007199254740993 | fffffffffffffffe ffdfffffffffffff
             little | a f32, b f64                       | 'a':1.5,'b':-0.1                       | 0000c03f 9a9999999999b9bf
+            big    | a\u00A0u8,\u3000b u8               | 'a':1,'b':2                            | 01 02
             big    | a f32, b f64                       | 'a':1.5,'b':-0.1                       | 3fc00000 bfb999999999999a
             little | a varint, b varint/10, c i16/100   | 'a':300,'b':0.5,'c':-1.25              | ac02 05 83ff
             big    | a str8, b str16, c strz, d u8      | 'a':'é','b':'hi','c':'yo','d':1        | 02c3a9 00026869 796f00 01

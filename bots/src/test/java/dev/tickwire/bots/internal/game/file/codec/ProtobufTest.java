@@ -1,5 +1,7 @@
 package dev.tickwire.bots.internal.game.file.codec;
 
+import dev.tickwire.bots.internal.game.file.model.DialectFile;
+import java.nio.charset.StandardCharsets;
 import static dev.tickwire.bots.internal.game.file.codec.Client.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -29,6 +31,16 @@ class ProtobufTest {
     @BeforeAll
     static void readTheFiles() throws IOException {
         CODEC.set(Recording.protobuf(folder));
+    }
+
+    @Test
+    void readsAFileWithAnyEncodingAndLineEnds() throws IOException {
+        Path file = Files.writeString(folder.resolve("saved.proto"), "// Größe\rsyntax = \"proto3\";\rmessage Move { int32 dx = 1; }\r", StandardCharsets.UTF_16);
+        Path dialect = Files.writeString(folder.resolve("saved.yaml"), "{codec: protobuf, proto: saved.proto, sends: Move, receives: Move, input: {dx: 1}}");
+        Codec saved = DialectFile.read(dialect, name -> null).codec();
+
+        assertThat(saved.files()).containsExactly(file);
+        assertThat(new Client(saved).send("{'dx':1}")).isEqualTo("0801");
     }
 
     @Test

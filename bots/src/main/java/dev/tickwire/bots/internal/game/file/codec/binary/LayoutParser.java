@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a layout such as {@code u8=4, tick u32, players u8*(id u16, x i16/100)}. */
 final class LayoutParser {
-    private static final Pattern TOKEN = Pattern.compile("\"[^\"]*+\"|'[^']*+'|[\\p{L}\\p{N}_.+-]++|\\S");
+    private static final Pattern TOKEN = Pattern.compile("\"[^\"]*+\"|'[^']*+'|[\\p{L}\\p{N}_.+-]++|[^\\s\\h]");
     private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_-]*+");
     private static final Pattern INTEGER =
             Pattern.compile("([+-]?)(?:0[xX](\\p{XDigit}{1,16})|0[bB]([01]{1,64})|(\\d{1,20}))");

@@ -1,5 +1,10 @@
 package dev.tickwire.bots.internal.game.file.codec.protobuf;
 
+import dev.tickwire.common.files.TextFile;
+import okio.Source;
+import okio.ForwardingFileSystem;
+import okio.FileSystem;
+import okio.Buffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.squareup.wire.schema.EnumConstant;
@@ -27,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code .proto} file with all that it imports. */
 final class ProtoFiles {
+    private static final int MAX_MEBIBYTES = 16;
+
     private final Schema schema;
     private final List<Path> folders;
     private final Map<ProtoType, ProtoMessage> messages = new HashMap<>();
@@ -44,7 +51,7 @@ final class ProtoFiles {
         this.folders = Stream.iterate(folder, Objects::nonNull, Path::getParent)
                 .limit(3)
                 .toList();
-        SchemaLoader loader = new SchemaLoader(file.getFileSystem());
+        SchemaLoader loader = new SchemaLoader(new TextFiles());
         loader.setLoadExhaustively(true);
         loader.setPermitPackageCycles(true);
         try {
@@ -178,5 +185,17 @@ final class ProtoFiles {
                 Double.parseDouble(number.replace("inf", "Infinity").replace("nan", "NaN"));
             default -> number.matches("-?0\\w+") ? Long.decode(number) : Values.integer(new BigInteger(number));
         };
+    }
+
+    /** Has the library read its files as all others are read, whatever their encoding and line ends. */
+    private static final class TextFiles extends ForwardingFileSystem {
+        TextFiles() {
+            super(FileSystem.SYSTEM);
+        }
+
+        @Override
+        public Source source(okio.Path file) {
+            return new Buffer().writeUtf8(TextFile.read(file.toNioPath(), MAX_MEBIBYTES));
+        }
     }
 }
