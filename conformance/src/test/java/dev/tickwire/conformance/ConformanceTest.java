@@ -1,5 +1,7 @@
 package dev.tickwire.conformance;
 
+import static org.assertj.core.api.Assumptions.assumeThatCode;
+import io.netty.util.NetUtil;
 import static dev.tickwire.protocol.Wire.TCP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -76,6 +78,21 @@ class ConformanceTest {
                             "{\"t\":\"ping\",\"time\":7}",
                             "03 07",
                             ".only(\"hello/hello-is-answered-by-hello-ok\").wires(Wire.TCP)");
+        }
+    }
+
+    @Test
+    void localhostReachesAServerOnIpv6Alone() throws Throwable {
+        assumeThatCode(() -> new ServerSocket(0, 1, NetUtil.LOCALHOST6).close()).doesNotThrowAnyException();
+        try (var onlyIpv6 = TickwireServer.builder().bind("::1").port(0).start()) {
+            Conformance.server("tcp://localhost:" + onlyIpv6.port())
+                    .only("hello/hello-is-answered-by-hello-ok")
+                    .wires(TCP)
+                    .tests()
+                    .findFirst()
+                    .orElseThrow()
+                    .getExecutable()
+                    .execute();
         }
     }
 

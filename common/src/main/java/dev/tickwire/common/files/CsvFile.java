@@ -19,7 +19,7 @@ import org.apache.commons.csv.CSVRecord;
 public final class CsvFile {
     private static final Pattern PADDING = Pattern.compile("^[\\p{Z}\\s]++|(?<![\\p{Z}\\s])[\\p{Z}\\s]++\\z");
     private static final Pattern COMMENTED_OUT = Pattern.compile("\\h*+(#|//)");
-    private static final Pattern PROSE = Pattern.compile("[\\h:]");
+    private static final Pattern PROSE = Pattern.compile("[\\h:…]|\\.{3}");
 
     private final Path file;
     private final CsvLines lines;

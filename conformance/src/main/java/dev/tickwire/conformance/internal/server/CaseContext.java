@@ -397,4 +397,8 @@ public final class CaseContext implements AutoCloseable {
             return true;
         });
     }
+
+    public InetAddress serverAddress() {
+        return suite.serverAddress();
+    }
 }

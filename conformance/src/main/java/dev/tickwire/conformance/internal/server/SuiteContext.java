@@ -1,5 +1,7 @@
 package dev.tickwire.conformance.internal.server;
 
+import dev.tickwire.protocol.Endpoint;
+import java.net.Inet6Address;
 import static dev.tickwire.conformance.internal.server.Time.now;
 import static dev.tickwire.protocol.Limit.MAX_PENDING;
 import static dev.tickwire.protocol.Limit.MAX_PENDING_PER_ADDRESS;
@@ -110,7 +112,24 @@ final class SuiteContext implements AutoCloseable {
 
     /** Dials TCP or TLS alone, since cases make the WebSocket upgrade themselves. */
     void dial(Link link, @Nullable InetAddress from) throws IOException {
-        link.dial(dialer, server.endpoint().on(TCP), loops.next(), from);
+        Endpoint endpoint = server.endpoint().on(TCP);
+        try {
+            link.dial(dialer, endpoint, loops.next(), from);
+        } catch (IOException failed) {
+            if (from == null || dialer.knowsAddressOf(endpoint)) {
+                throw failed;
+            }
+            // The name's server may listen on ::1 alone, which no address in 127.0.0.0/8 reaches.
+            link.dial(dialer, endpoint, loops.next(), null);
+            if (link.localAddress() instanceof Inet6Address) {
+                addresses.share();
+            }
+        }
+    }
+
+    /** Returns the address at which the server has answered, if its name has several. */
+    InetAddress serverAddress() {
+        return dialer.addressesOf(server.endpoint()).join().get(0);
     }
 
     double lagSince(double moment) {

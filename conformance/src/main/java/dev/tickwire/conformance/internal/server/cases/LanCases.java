@@ -78,7 +78,7 @@ final class LanCases extends Section<CaseContext> {
         socket.send(new DatagramPacket(
                 query,
                 size,
-                new InetSocketAddress(t.endpoint().host(), t.settings().lanPort())));
+                new InetSocketAddress(t.serverAddress(), t.settings().lanPort())));
     }
 
     private static @Nullable String receive(CaseContext t, DatagramSocket socket, int millis) throws IOException {

@@ -98,7 +98,8 @@ final class SlowReaderCases extends Section<CaseContext> {
             testable(t.limit(MAX_CONNECTIONS_PER_ADDRESS) > 0, "this server may trust the suite's addresses");
             t.actsWithin(20_000);
             bo.pauseReading();
-            InetAddress stranger = t.address();
+            // The host and all guests share an address. Without one of their own, they share the system's.
+            InetAddress stranger = t.address() == null ? null : ana.address();
             new Backlog(t, ana, bo, limit + IN_TRANSIT)
                     .fill(
                             () -> stranger,
