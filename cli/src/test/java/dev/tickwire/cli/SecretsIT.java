@@ -106,7 +106,7 @@ class SecretsIT {
         commands.put(
                 "conform client --out client -- sh -c 'echo \"$@\" >&2' x --api-key planted-key -k planted-short",
                 "***");
-        commands.put("report compare load load --out compare --token planted-typo", "***");
+        commands.put("report compare load load --out compare --token=planted-typo", "***");
         Files.writeString(
                 folder.resolve("g.yaml"), "join: {send: {t: hello, auth: $auth}, until: {t: never}}\ninput: {t: ping}");
         commands.put("try --dialect g.yaml" + login, "does not work");
@@ -116,7 +116,7 @@ class SecretsIT {
         commands.put("report merge load --out merged", "");
         commands.put("report fleet capacity --target-players 9", "");
         commands.put("draft none.har --token planted-typo", "***");
-        commands.put("init plan --token planted-typo", "***");
+        commands.put("init plan --token=planted-typo", "***");
         commands.put("try --dialect g.yaml" + url + " -- cmd -p planted-short", "***");
         commands.put("conform server --out load cmd {port} -Pplanted-joined -p planted-short", "Unknown option");
         commands.put("serve --secret planted-flag", "***");

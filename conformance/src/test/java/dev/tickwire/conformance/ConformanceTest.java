@@ -1,15 +1,15 @@
 package dev.tickwire.conformance;
 
-import static org.assertj.core.api.Assumptions.assumeThatCode;
-import io.netty.util.NetUtil;
 import static dev.tickwire.protocol.Wire.TCP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThatCode;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.tickwire.common.NoVerdictException;
 import dev.tickwire.protocol.support.Rules;
 import dev.tickwire.server.TickwireServer;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

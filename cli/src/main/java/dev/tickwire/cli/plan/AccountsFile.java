@@ -52,7 +52,8 @@ public final class AccountsFile {
     private static final Pattern FAILED_FORMULA = Pattern.compile("#(N/A|REF!|NAME\\?|VALUE!|DIV/0!)");
 
     /** A database's word for no value, a template's placeholder, or the formula that keeps a spreadsheet's zeros. */
-    private static final Pattern STAND_IN = Pattern.compile("NULL|null|\\\\N|\\$\\{[A-Z_][A-Z_0-9]++}|\\{\\{ ?[a-z_.]{3,}+ ?}}|=\"\\d++\"");
+    private static final Pattern STAND_IN =
+            Pattern.compile("NULL|null|\\\\N|\\$\\{[A-Z_][A-Z_0-9]++}|\\{\\{ ?[a-z_.]{3,}+ ?}}|=\"\\d++\"");
 
     private static final Pattern TOTAL = Pattern.compile("(?i)((grand |sub-?)?totals?|summe|gesamt)(\\h*:.*)?");
 
@@ -201,8 +202,10 @@ public final class AccountsFile {
                     + " as a number; format that column as text, and enter it again");
         } else if (FAILED_FORMULA.matcher(cell).matches()) {
             throw row.error("the " + column + " is a spreadsheet's error; mend the formula, and save the file again");
-        } else if (STAND_IN.matcher(cell).matches() && (column.equals("key") || LOGIN.matcher(column).matches())) {
-            throw row.error("the " + column + " is a NULL, a placeholder or a formula; write the value itself, or leave it empty");
+        } else if (STAND_IN.matcher(cell).matches()
+                && (column.equals("key") || LOGIN.matcher(column).matches())) {
+            throw row.error("the " + column
+                    + " is a NULL, a placeholder or a formula; write the value itself, or leave it empty");
         }
         return cell;
     }

@@ -1,6 +1,5 @@
 package dev.tickwire.cli.capacity;
 
-import io.netty.util.NetUtil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThatCode;
 
@@ -9,6 +8,7 @@ import dev.tickwire.bots.LoadPlan;
 import dev.tickwire.cli.Main;
 import dev.tickwire.protocol.Wire;
 import dev.tickwire.server.TickwireServer;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -73,7 +73,8 @@ class CapacityCommandTest {
     @Test
     void aCommandsServerIsLookedForAtEveryAddressOfItsName() throws IOException {
         try (var onlyIpv6 = new ServerSocket()) {
-            assumeThatCode(() -> onlyIpv6.bind(new InetSocketAddress(NetUtil.LOCALHOST6, 0))).doesNotThrowAnyException();
+            assumeThatCode(() -> onlyIpv6.bind(new InetSocketAddress(NetUtil.LOCALHOST6, 0)))
+                    .doesNotThrowAnyException();
             assertThat(capacity("--url tcp://localhost:" + onlyIpv6.getLocalPort() + " -- game"))
                     .isEqualTo(2);
         }

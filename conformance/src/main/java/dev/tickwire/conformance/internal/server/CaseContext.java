@@ -8,7 +8,6 @@ import static dev.tickwire.conformance.run.Check.testable;
 import static dev.tickwire.protocol.Wire.WS_JSON;
 
 import dev.tickwire.conformance.internal.messages.Setup;
-import dev.tickwire.conformance.launch.ServerSettings;
 import dev.tickwire.conformance.launch.ServerUnderTest;
 import dev.tickwire.conformance.run.Case;
 import dev.tickwire.conformance.run.Check;
@@ -16,8 +15,6 @@ import dev.tickwire.conformance.run.Mismatch;
 import dev.tickwire.conformance.run.Skip;
 import dev.tickwire.conformance.run.Trace;
 import dev.tickwire.protocol.ClientMessage.Hello;
-import dev.tickwire.protocol.Endpoint;
-import dev.tickwire.protocol.Limit;
 import dev.tickwire.protocol.Protocol;
 import dev.tickwire.protocol.Wire;
 import java.net.InetAddress;
@@ -28,7 +25,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one case on one wire works with: the server's features and limits, the time, its players and its rooms. */
-public final class CaseContext implements AutoCloseable {
+public final class CaseContext extends ServerFacts implements AutoCloseable {
     /** The id of a context that belongs to the probe or the lag monitor. */
     static final String NO_CASE = "";
 
@@ -47,6 +44,7 @@ public final class CaseContext implements AutoCloseable {
     final ThreadPauses pauses;
 
     CaseContext(SuiteContext suite, String caseId, Wire wire, Trace trace, ThreadPauses pauses) {
+        super(suite);
         this.pauses = pauses;
         this.suite = suite;
         this.caseId = caseId;
@@ -68,50 +66,12 @@ public final class CaseContext implements AutoCloseable {
         return wire == WS_JSON;
     }
 
-    public Endpoint endpoint() {
-        return suite.server.endpoint();
-    }
-
-    public ServerSettings settings() {
-        return suite.settings;
-    }
-
     public Trace trace() {
         return trace;
     }
 
     public SavedRooms savedRooms() {
         return savedRooms;
-    }
-
-    public boolean offers(String feature) {
-        return suite.features().contains(feature);
-    }
-
-    /** Returns a limit; 0 means none. */
-    public long limit(Limit limit) {
-        return suite.limits().get(limit);
-    }
-
-    /** Returns a limit that the case is about, and skips the case if there is none. */
-    public long limited(Limit limit) {
-        testable(limit(limit) > 0, "this server sets no " + limit.key());
-        return limit(limit);
-    }
-
-    /** Like {@link #limited}, for a limit that the case must reach by count. */
-    public int reachable(Limit limit, int most) {
-        testable(limited(limit) <= most, limit.key() + " is over " + most + ", too many to try");
-        return (int) limit(limit);
-    }
-
-    /** Tells whether a limit leaves room for a number. */
-    public boolean allows(Limit limit, long wanted) {
-        return suite.allows(limit, wanted);
-    }
-
-    public void needsRoomForTwo() {
-        testable(allows(Limit.MAX_ROOM_SIZE, 2), "needs a larger maxRoomSize");
     }
 
     /** Skips a case that this server's limits make slow, unless slow cases were asked for. */
@@ -396,9 +356,5 @@ public final class CaseContext implements AutoCloseable {
             suite.barrier(caseId).await(wire, action);
             return true;
         });
-    }
-
-    public InetAddress serverAddress() {
-        return suite.serverAddress();
     }
 }

@@ -1,7 +1,5 @@
 package dev.tickwire.conformance.internal.server;
 
-import dev.tickwire.protocol.Endpoint;
-import java.net.Inet6Address;
 import static dev.tickwire.conformance.internal.server.Time.now;
 import static dev.tickwire.protocol.Limit.MAX_PENDING;
 import static dev.tickwire.protocol.Limit.MAX_PENDING_PER_ADDRESS;
@@ -17,12 +15,14 @@ import dev.tickwire.conformance.run.Skip;
 import dev.tickwire.conformance.run.Trace;
 import dev.tickwire.net.Dialer;
 import dev.tickwire.net.NetTransport;
+import dev.tickwire.protocol.Endpoint;
 import dev.tickwire.protocol.Limit;
 import dev.tickwire.protocol.Limits;
 import dev.tickwire.protocol.ServerMessage.HelloOk;
 import dev.tickwire.protocol.Wire;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.tickwire.bots.internal.game.file;
 
-import java.util.stream.Stream;
 import dev.tickwire.bots.internal.game.file.codec.Json;
 import dev.tickwire.bots.internal.game.file.model.DialectFile;
 import dev.tickwire.bots.internal.game.file.model.LeftRule;
@@ -19,6 +18,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a file's {@code replies}, {@code state}, {@code left}, {@code errors} and {@code ends} to one bot's messages. */
@@ -122,7 +122,8 @@ final class FileRules {
     /** Returns the ids in a message that matches the rule. It may give one, or a list. */
     static Stream<?> leavers(LeftRule rule, @Nullable Object value) {
         Object ids = rule.id().read(value);
-        return (ids instanceof List<?> list ? list : Collections.singletonList(ids)).stream().filter(Message::isId);
+        return (ids instanceof List<?> list ? list : Collections.singletonList(ids))
+                .stream().filter(Message::isId);
     }
 
     /** Returns the reason that the first matching rule gives. */

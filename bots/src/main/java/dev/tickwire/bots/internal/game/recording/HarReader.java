@@ -240,7 +240,8 @@ public final class HarReader {
         }
         String[] fields = texts("type", "time", "opcode", "data");
         boolean text = !fields[2].startsWith("2");
-        boolean isData = (fields[0].equals("send") || fields[0].equals("receive")) && fields[2].matches("(?:[12](?:\\.0+)?)?");
+        boolean isData =
+                (fields[0].equals("send") || fields[0].equals("receive")) && fields[2].matches("(?:[12](?:\\.0+)?)?");
         if (isData && isWhole(fields[3]) && TIME.matcher(fields[1]).matches()) {
             double time = Double.parseDouble(fields[1]);
             // Some tools give milliseconds.

@@ -1,13 +1,13 @@
 package dev.tickwire.bots.internal.game.file.codec;
 
-import dev.tickwire.bots.internal.game.file.model.DialectFile;
-import java.nio.charset.StandardCharsets;
 import static dev.tickwire.bots.internal.game.file.codec.Client.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tickwire.bots.internal.game.file.model.DialectFile;
 import dev.tickwire.common.BadInputException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,8 +35,13 @@ class ProtobufTest {
 
     @Test
     void readsAFileWithAnyEncodingAndLineEnds() throws IOException {
-        Path file = Files.writeString(folder.resolve("saved.proto"), "// Größe\rsyntax = \"proto3\";\rmessage Move { int32 dx = 1; }\r", StandardCharsets.UTF_16);
-        Path dialect = Files.writeString(folder.resolve("saved.yaml"), "{codec: protobuf, proto: saved.proto, sends: Move, receives: Move, input: {dx: 1}}");
+        Path file = Files.writeString(
+                folder.resolve("saved.proto"),
+                "// Größe\rsyntax = \"proto3\";\rmessage Move { int32 dx = 1; }\r",
+                StandardCharsets.UTF_16);
+        Path dialect = Files.writeString(
+                folder.resolve("saved.yaml"),
+                "{codec: protobuf, proto: saved.proto, sends: Move, receives: Move, input: {dx: 1}}");
         Codec saved = DialectFile.read(dialect, name -> null).codec();
 
         assertThat(saved.files()).containsExactly(file);

@@ -1,10 +1,5 @@
 package dev.tickwire.bots.internal.game.file.codec.protobuf;
 
-import dev.tickwire.common.files.TextFile;
-import okio.Source;
-import okio.ForwardingFileSystem;
-import okio.FileSystem;
-import okio.Buffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.squareup.wire.schema.EnumConstant;
@@ -19,6 +14,7 @@ import com.squareup.wire.schema.SchemaLoader;
 import com.squareup.wire.schema.Type;
 import dev.tickwire.bots.internal.game.file.codec.ArrayMap;
 import dev.tickwire.bots.internal.game.file.codec.Values;
+import dev.tickwire.common.files.TextFile;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +24,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import okio.Buffer;
+import okio.FileSystem;
+import okio.ForwardingFileSystem;
+import okio.Source;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code .proto} file with all that it imports. */
