@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What one case on one wire works with: the server's features and limits, the time, its players and its rooms. */
+/** What one case on one wire works with: the server's facts, the time, its players and its rooms. */
 public final class CaseContext extends ServerFacts implements AutoCloseable {
     /** The id of a context that belongs to the probe or the lag monitor. */
     static final String NO_CASE = "";
