@@ -152,16 +152,13 @@ final class Cheats {
             bot.tap.setSeq(victim.tap.seq());
         });
         round.act("inputs with the id of player " + SessionTap.show(id));
-        double moved = 0;
-        for (int side = 0; side < 2; side++) {
-            moved += walk(round, bot, round.file.rate(), side * Math.PI, position).distance;
-        }
-        String forged = round.thread.call(() -> {
-            String last = SessionTap.show(Fields.render(inputWith(round, ids), bot.tap.variables()));
-            // Its goodbye must be in its own name.
-            bot.tap.changeVariable = (name, value) -> value;
-            return last;
-        });
+        double moved = walk(round, bot, round.file.rate(), 0, position).distance;
+        String forged =
+                round.thread.call(() -> SessionTap.show(Fields.render(inputWith(round, ids), bot.tap.variables())));
+        // A wall may have blocked the way there.
+        moved += walk(round, bot, round.file.rate(), Math.PI, position).distance;
+        // Its goodbye must be in its own name.
+        round.thread.run(() -> bot.tap.changeVariable = (name, value) -> value);
         victim.standStill();
         return moved == 0
                 ? Finding.PASSED
@@ -169,7 +166,7 @@ final class Cheats {
                         "an input moves only the player who sent it",
                         String.format(
                                 Locale.ROOT,
-                                "player %s stood at %s, and moved %.1f units when another sent %s",
+                                "player %s stood at %s, and moved %.1f units when another sent inputs such as %s",
                                 SessionTap.show(id),
                                 Arrays.toString(rest),
                                 moved,
