@@ -269,6 +269,23 @@ class WorldVerdictsTest {
     }
 
     @Test
+    void theMessageAfterWhichUpdatesStoppedIsNamed() {
+        SimulatedGame game = game("keys", 1);
+        game.run.at(ofSeconds(3), () -> game.players().forEach(player -> game.send(player, Map.of("t", "news"))));
+        game.run.at(ofSeconds(5), () -> game.players().stream()
+                .filter(player -> player.is(VICTIM))
+                .toList()
+                .forEach(player -> {
+                    game.send(player, Map.of("t", "dead"));
+                    player.room.remove(player);
+                }));
+
+        assertThat(game.play(folder).summary())
+                .containsOnlyOnce("updates stopped after")
+                .contains("updates stopped after {t: \"dead\"}");
+    }
+
+    @Test
     void aRoomThatStandsAtTheWallsIsNotFrozen() {
         assertPasses("walls, changes only and turns", 2);
     }

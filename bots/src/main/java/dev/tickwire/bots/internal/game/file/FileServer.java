@@ -1,6 +1,7 @@
 package dev.tickwire.bots.internal.game.file;
 
 import dev.tickwire.bots.Group;
+import dev.tickwire.bots.internal.measure.RunClock;
 import dev.tickwire.bots.internal.spi.GameServer;
 import dev.tickwire.bots.internal.spi.Host;
 import dev.tickwire.bots.internal.spi.Session;
@@ -8,14 +9,18 @@ import dev.tickwire.bots.internal.world.World;
 import dev.tickwire.protocol.Endpoint;
 import dev.tickwire.reports.load.Measure;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One server of a game from a file, with what the trial learnt of it. */
 final class FileServer implements GameServer {
+    private static final long LONGEST_WITHOUT_UPDATES = 2 * RunClock.SECOND;
+
     private final FileGame game;
     private final Endpoint url;
     private final World world;
+    private final AtomicBoolean notedStop = new AtomicBoolean();
     private double idleRoundTripMs;
     private OptionalDouble idleTurnMs = OptionalDouble.empty();
     private @Nullable Trial trial;
@@ -33,6 +38,19 @@ final class FileServer implements GameServer {
     /** Lets a trial follow the sessions from now on; null for none. */
     void watchedBy(@Nullable Trial trial) {
         this.trial = trial;
+    }
+
+    /** Names the first message after which a bot has had no update for long. It may tell of the player's death. */
+    void noteIfUpdatesStopped(Host host, Message unmatched, long nanos) {
+        double tickRate = game.file().tickRate();
+        if (tickRate > 0
+                && nanos > LONGEST_WITHOUT_UPDATES + 3 * RunClock.SECOND / tickRate
+                && !notedStop.getAndSet(true)) {
+            host.thread()
+                    .incidents()
+                    .note("A bot's updates stopped after " + SessionTap.show(unmatched.value)
+                            + ", which no rule takes. If that means that its player died, the server may not be at fault: give the dialect file a reply that respawns.");
+        }
     }
 
     void setIdle(double roundTripMs) {

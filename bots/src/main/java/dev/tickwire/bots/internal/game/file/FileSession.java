@@ -62,6 +62,11 @@ final class FileSession implements Session {
     private @Nullable FileBot bot;
     private boolean askedToJoin;
     private boolean routine;
+
+    /** The first message since the last update that no rule took, and when it came. */
+    private @Nullable Message unmatched;
+
+    private long unmatchedAt;
     private long nextCheck;
     private long now;
 
@@ -287,6 +292,9 @@ final class FileSession implements Session {
         if (subject != null && subject.isLongHidden(now)) {
             host.thread().incidents().note(STAYED_DEAD);
         }
+        if (subject != null && unmatched != null && !host.isLeaving()) {
+            server.noteIfUpdatesStopped(host, unmatched, now - unmatchedAt);
+        }
     }
 
     private @Nullable Steps runningSteps() {
@@ -353,6 +361,10 @@ final class FileSession implements Session {
             host.refused(new Refusal("", error.get(), Refusal.Kind.OTHER));
         } else if (!taken && !state && end.isEmpty() && visit != null) {
             visit.recorder().count(FileGame.UNMATCHED, 1, now);
+            unmatchedAt = unmatched == null ? now : unmatchedAt;
+            unmatched = unmatched == null ? message : unmatched;
+        } else if (state) {
+            unmatched = null;
         }
     }
 }
