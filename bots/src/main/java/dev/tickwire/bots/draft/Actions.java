@@ -2,7 +2,6 @@ package dev.tickwire.bots.draft;
 
 import dev.tickwire.reports.load.Measure;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,16 +40,8 @@ final class Actions {
                 "Guess: the client answered this at once, " + times(reply.count()) + "."));
     }
 
-    /** A message of the join that was sent again, each time after the same message, brings a player back. */
-    void respawn(Kind join, Object template) {
-        kinds.stream()
-                .filter(cause -> !cause.sent() && !cause.marks.isEmpty() && cause.count() == join.count() - 1)
-                .filter(cause ->
-                        cause.first().time() > join.first().time() + 2 && Exchanges.followed(cause, join, 30) == 1)
-                .max(Comparator.comparingInt(cause -> cause.first().index()))
-                .ifPresent(cause -> replies.add(new DraftText.Item(
-                        DraftText.keys("match", cause.pattern(), "send", template),
-                        "Guess: the player joined again after this.")));
+    void addReplies(List<DraftText.Item> further) {
+        replies.addAll(further);
     }
 
     void other(Kind kind, List<Kind> answers, List<Message> all, @Nullable String ownId) {

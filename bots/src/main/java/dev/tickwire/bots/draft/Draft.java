@@ -11,9 +11,10 @@ import java.util.List;
  *
  * @param url what to give as {@code --url} with it
  * @param gaps what could not be worked out
+ * @param warnings what {@code try} is too short to show, but a load test may
  * @param secrets the variables that stand for recorded secrets, such as {@code account.password}
  */
-public record Draft(String yaml, String url, List<String> gaps, List<String> secrets) {
+public record Draft(String yaml, String url, List<String> gaps, List<String> warnings, List<String> secrets) {
     /**
      * Reads a HAR file, and drafts.
      *

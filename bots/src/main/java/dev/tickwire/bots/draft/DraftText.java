@@ -27,6 +27,7 @@ final class DraftText {
 
     private final StringBuilder text = new StringBuilder();
     private final List<String> gaps = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
 
     /** A map with its keys in the order given. Those whose value is null or an empty map are left out. */
     static Map<String, Object> keys(@Nullable Object... namesAndValues) {
@@ -75,6 +76,12 @@ final class DraftText {
         key(name, around.apply("$GAP"), "");
     }
 
+    /** Marks something that the file may lack, although it works as it is. */
+    void warning(String what) {
+        warnings.add(what);
+        comment("CHECK: " + what);
+    }
+
     void key(String name, Object value, String comment) {
         comment(comment);
         text.append(name).append(": ").append(flow(value)).append('\n');
@@ -115,6 +122,10 @@ final class DraftText {
 
     List<String> gaps() {
         return List.copyOf(gaps);
+    }
+
+    List<String> warnings() {
+        return List.copyOf(warnings);
     }
 
     @Override

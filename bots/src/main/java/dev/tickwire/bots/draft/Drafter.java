@@ -58,6 +58,7 @@ final class Drafter {
                             drafter.text.toString(),
                             drafter.url,
                             drafter.text.gaps(),
+                            drafter.text.warnings(),
                             List.copyOf(drafter.origins.secrets()));
                 }
             } catch (NoVerdictException tooOld) {
@@ -126,7 +127,9 @@ final class Drafter {
         }
         Actions actions = new Actions(kinds, sends, origins);
         causes.forEach(actions::reply);
-        joining.templates().forEach(actions::respawn);
+        Respawns respawns = new Respawns(kinds, players, knowsOwnId ? players.ownId : null);
+        List<DraftText.Item> rejoins = respawns.replies(joining.templates());
+        actions.addReplies(rejoins);
         List<Kind> answers = kinds.stream()
                 .filter(kind -> players.table == null || kind != players.table.kind)
                 .toList();
@@ -149,6 +152,10 @@ final class Drafter {
         } else {
             writePlay(inputs, state, knowsOwnId);
             actions.write(text);
+        }
+        if (rejoins.isEmpty() && respawns.canDie()) {
+            text.warning(
+                    "players seem able to die, but the recording shows no way back, so a load test may fail on dead bots. If a player must ask to respawn, record again, die once and play on; or add that to `replies`.");
         }
     }
 

@@ -25,6 +25,8 @@ enum Hint {
     PING("ping|pong|heartbeat|keep ?alive"),
     ERROR("^(err|error)\\b|\\berror$"),
     LEAVE("leave|left|quit|bye|exit|disconnect|logout"),
+    HEALTH("^(hp|health|hit ?points|lives|life|alive|is alive|dead|is dead)$"),
+    DEATH("\\b(dead|death|died?|killed|rip|game ?over)$"),
     UP("^(is |move |key )?(up|w|forward|north|arrow up)$"),
     DOWN("^(is |move |key )?(down|s|back|backward|south|arrow down)$"),
     LEFT("^(is |move |key )?(left|a|west|arrow left)$"),

@@ -186,6 +186,19 @@ final class Players {
                 }));
     }
 
+    /** The likeliest value may be another id, such as the socket's. Then a message that has nothing but an id counts. */
+    private Optional<String> announcedId(Table each) {
+        return Stream.concat(
+                        announcements(each).limit(1),
+                        announcements(each)
+                                .limit(3)
+                                .filter(place ->
+                                        !sendsPosition && place.kind.fields().size() == 1))
+                .map(Place::text)
+                .filter(each.tracks::containsKey)
+                .findFirst();
+    }
+
     private boolean isInList(Place place) {
         return tables.stream()
                 .anyMatch(each ->
@@ -215,8 +228,7 @@ final class Players {
                 .orElse(null);
         double strength = steered == null ? 0 : steered.strength();
         String id = track.get(0).id();
-        boolean announced =
-                announcements(each).limit(1).anyMatch(place -> place.text().equals(id));
+        boolean announced = announcedId(each).filter(id::equals).isPresent();
         boolean given = id.equals(codecId) || (id.length() > 2 && sentValues.contains(id));
         double seconds = track.get(track.size() - 1).message().time()
                 - track.get(0).message().time();

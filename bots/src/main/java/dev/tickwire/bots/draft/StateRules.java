@@ -70,7 +70,12 @@ final class StateRules {
         String comment = players.own.isEmpty()
                 ? "Guess: these have ids, and move."
                 : "Guess: the recorded player is among these, and pos is what moved.";
-        boolean hasOwnView = false;
+        boolean hasOwnView = table.form != Table.Form.ONE
+                && players.tables.stream()
+                        .anyMatch(each -> each.kind == table.kind
+                                && each.form == Table.Form.ONE
+                                && each.has(players.pos)
+                                && each.tracks.keySet().equals(Collections.singleton(players.ownId)));
         if (table.form == Table.Form.ONE) {
             List<String> parts = new ArrayList<>(
                     together.stream().map(each -> each.at.toString()).toList());

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,6 +28,7 @@ final class Steering {
     private static final double[] LAGS = {0.04, 0.15, 0.35};
 
     private static final double LEAST_STRENGTH = 0.45;
+    private static final double EXTREME = 1e15;
     private static final int FEWEST_SAMPLES = 12;
     private static final int MOST_SAMPLES = 1000;
 
@@ -60,7 +62,8 @@ final class Steering {
     }
 
     /** The role that best fits a field, given its values and when they were sent. */
-    Role role(double[] sentAt, double[] values) {
+    Role role(double[] sentAt, double[] sent) {
+        double[] values = withoutExtremes(sent);
         Role best = Role.NONE;
         if (times.length < FEWEST_SAMPLES || !(Series.range(values) > 0) || Series.isCounter(values)) {
             return best;
@@ -82,11 +85,26 @@ final class Steering {
                 roles.add(whole && largest < 8 ? Role.NONE : angle(held, largest > 7, unsigned));
                 roles.add(whole && unsigned && largest < 1024 ? bits(held) : Role.NONE);
                 roles.add(whole && Arrays.stream(values).distinct().count() <= 6 ? code(held) : Role.NONE);
+                // A number that seldom changed fits one of so many forms by chance: allow two standard errors.
+                double byChance = 2 / Math.sqrt(Series.sizesOfChanges(held).length);
+                roles.removeIf(role -> role.strength < byChance);
             }
             roles.add(best);
             best = Collections.max(roles, Comparator.comparingDouble(Role::strength));
         }
         return best.strength >= LEAST_STRENGTH ? best : Role.NONE;
+    }
+
+    /** A client may send the largest number there is for "all the way", beside which the others would count as 0. */
+    private static double[] withoutExtremes(double[] values) {
+        double limit = Arrays.stream(values)
+                .map(Math::abs)
+                .filter(size -> size > 0 && size < EXTREME)
+                .max()
+                .orElse(1);
+        return Arrays.stream(values)
+                .map(value -> Math.max(-limit, Math.min(limit, value)))
+                .toArray();
     }
 
     static Role position(String axis, boolean whole, double strength) {
@@ -201,22 +219,30 @@ final class Steering {
 
     /** Games differ in where an angle starts and which way it turns, which makes eight forms of {@code atan2}. */
     private Role angle(double[] held, boolean degrees, boolean unsigned) {
+        int[] moving = IntStream.range(0, held.length)
+                .filter(i -> Double.isFinite(held[i]) && Math.hypot(direction[0][i], direction[1][i]) > 0)
+                .toArray();
+        if (moving.length < FEWEST_SAMPLES) {
+            return Role.NONE;
+        }
+        double toRadians = degrees ? Math.PI / 180 : 1;
+        IntToDoubleFunction sine = i -> Math.sin(held[i] * toRadians);
+        IntToDoubleFunction cosine = i -> Math.cos(held[i] * toRadians);
         Role best = Role.NONE;
         for (int form = 0; form < 8; form++) {
             int sineAxis = 1 - form / 4;
             int sineSign = (form & 1) == 0 ? 1 : -1;
             int cosineSign = (form & 2) == 0 ? 1 : -1;
-            double[] agreement = IntStream.range(0, held.length)
-                    .filter(i -> Double.isFinite(held[i]) && Math.hypot(direction[0][i], direction[1][i]) > 0)
-                    .mapToDouble(i -> {
-                        double angle = degrees ? Math.toRadians(held[i]) : held[i];
-                        return Math.sin(angle) * sineSign * direction[sineAxis][i]
-                                + Math.cos(angle) * cosineSign * direction[1 - sineAxis][i];
-                    })
-                    .toArray();
-            double strength = agreement.length < FEWEST_SAMPLES
-                    ? 0
-                    : Arrays.stream(agreement).average().orElse(0);
+            IntToDoubleFunction across = i -> sineSign * direction[sineAxis][i];
+            IntToDoubleFunction along = i -> cosineSign * direction[1 - sineAxis][i];
+            double agreement = mean(
+                    moving,
+                    i -> sine.applyAsDouble(i) * across.applyAsDouble(i)
+                            + cosine.applyAsDouble(i) * along.applyAsDouble(i));
+            // Any number that hardly changes agrees, in some form, with a thing that mostly goes one way.
+            double byChance =
+                    Math.max(0, mean(moving, sine) * mean(moving, across) + mean(moving, cosine) * mean(moving, along));
+            double strength = (agreement - byChance) / Math.max(0.1, 1 - byChance);
             if (strength > best.strength) {
                 // Half a turn in the arguments and half a turn added give 0 to 360 degrees.
                 int flip = unsigned ? -1 : 1;
@@ -228,6 +254,10 @@ final class Steering {
             }
         }
         return best;
+    }
+
+    private static double mean(int[] samples, IntToDoubleFunction value) {
+        return Arrays.stream(samples).mapToDouble(value).average().orElse(0);
     }
 
     private String term(int axis, int sign) {

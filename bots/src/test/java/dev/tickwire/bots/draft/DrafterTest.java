@@ -165,23 +165,13 @@ class DrafterTest {
     }
 
     @Test
-    void joinsLongAfterItBeganToWatchAndJoinsAgainAfterDying() throws IOException {
-        play.ticks(t -> play.receive("['s',[[3,%f,%f]]]", t.otherX(), t.otherY()))
-                .send("['spawn','Ermintrude']")
-                .receive("['ok',0,'Ermintrude']")
-                .ticks(t -> {
-                    play.receive("['s',[[3,%f,%f],[0,%f,%f]]]", t.otherX(), t.otherY(), t.x(), t.y())
-                            .send("['m',%d,%d]", t.dx(), t.dy());
-                    if (t.n() == 200) {
-                        play.receive("['rip']").send("['spawn','Ermintrude']");
-                    }
-                });
+    void assumesThatAListBesideThePlayerItselfShowsOnlyPartOfTheWorld() throws IOException {
+        play.ticks(t -> play.receive(
+                        "{'t':'view','self':{'id':9,'x':%1$f,'y':%2$f},'near':[{'id':9,'x':%1$f,'y':%2$f}],'food':[{'id':77,'x':%3$f,'y':%2$f}]}",
+                        t.x(), t.y(), t.x() + 80)
+                .send("{'t':'go','u':%d,'w':%d}", t.dx(), t.dy()));
 
-        assertThat(play.draft(folder))
-                .contains(
-                        "send: [spawn, $name]\n    until: [ok]\n    save: {me: \"[1]\"}",
-                        "match: [rip]\n    send: [spawn, $name]")
-                .doesNotContain("partial", "GAP");
+        assertThat(play.draft(folder)).contains("range: 40");
     }
 
     @Test

@@ -77,6 +77,15 @@ class SteeringTest {
     }
 
     @Test
+    void findsADirectionThatIsSometimesTheLargestNumber() throws IOException {
+        assertThat(play.withInput(folder, t -> {
+                    double far = t.turned() ? Double.MAX_VALUE : 200;
+                    play.send("{'o':'go','u':%s,'w':%s}", far * t.dx(), far * t.dy());
+                }))
+                .contains("input: {o: go, u: \"$(round(dx * 200))\", w: \"$(round(dy * 200))\"}");
+    }
+
+    @Test
     void findsMessagesThatTellOfOneKeyEach() throws IOException {
         Map<String, Boolean> held = new HashMap<>();
         assertThat(play.withInput(

@@ -272,13 +272,15 @@ class WorldVerdictsTest {
     void theMessageAfterWhichUpdatesStoppedIsNamed() {
         SimulatedGame game = game("keys", 1);
         game.run.at(ofSeconds(3), () -> game.players().forEach(player -> game.send(player, Map.of("t", "news"))));
-        game.run.at(ofSeconds(5), () -> game.players().stream()
-                .filter(player -> player.is(VICTIM))
-                .toList()
-                .forEach(player -> {
-                    game.send(player, Map.of("t", "dead"));
-                    player.room.remove(player);
-                }));
+        game.run.at(
+                ofSeconds(5),
+                () -> game.players().stream()
+                        .filter(player -> player.is(VICTIM))
+                        .toList()
+                        .forEach(player -> {
+                            game.send(player, Map.of("t", "dead"));
+                            player.room.remove(player);
+                        }));
 
         assertThat(game.play(folder).summary())
                 .containsOnlyOnce("updates stopped after")

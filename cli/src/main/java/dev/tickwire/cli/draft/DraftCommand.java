@@ -78,6 +78,7 @@ public final class DraftCommand implements Callable<Integer> {
     private static void report(Draft draft, String file, PrintWriter stdout) {
         stdout.println("Wrote " + file + ". Its comments mark what was guessed.");
         draft.gaps().forEach(gap -> stdout.println("GAP: " + Text.line(gap)));
+        draft.warnings().forEach(warning -> stdout.println("CHECK: " + warning));
         boolean needsAccounts = draft.secrets().stream().anyMatch(name -> !name.equals("auth"));
         if (!draft.secrets().isEmpty()) {
             stdout.println("It has no secret of the recording. You must supply: "

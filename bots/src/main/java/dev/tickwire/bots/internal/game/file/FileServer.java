@@ -48,8 +48,9 @@ final class FileServer implements GameServer {
                 && !notedStop.getAndSet(true)) {
             host.thread()
                     .incidents()
-                    .note("A bot's updates stopped after " + SessionTap.show(unmatched.value)
-                            + ", which no rule takes. If that means that its player died, the server may not be at fault: give the dialect file a reply that respawns.");
+                    .note(
+                            "A bot's updates stopped after " + SessionTap.show(unmatched.value)
+                                    + ", which no rule takes. If that means that its player died, the server may not be at fault: give the dialect file a reply that respawns.");
         }
     }
 
