@@ -155,12 +155,15 @@ public final class Ranking implements Result {
                     .put("atLeast", found.atLeast())
                     .put("limitedBy", found.limit().bottleneck().toString());
             Json.putKnown(row, "costPer1000Players", entry.cost);
-            table.row(entry.cells().toArray());
+            List<Object> cells = new ArrayList<>(entry.cells());
+            cells.set(0, RunComparison.link(folder, entry.result, entry.name));
+            table.row(cells.toArray());
         }
         List<String> remarks = Stream.concat(faults.stream(), warnings.stream()).toList();
         JUnitXml junit = new JUnitXml("tickwire.compare", 0)
                 .add("the searches can be ranked", JUnitXml.Ending.of(verdict()), String.join(" ", remarks));
-        Page page = new Page("comparison", verdict(), headline(), remarks)
+        Page page = new Page("comparison", verdict(), headline(), faults)
+                .warnings(warnings)
                 .section("Ranking", rule(), table.html())
                 .about(run, Map.of("Load", entries.get(0).search.setup().load()));
         return ResultFiles.write(folder, json, junit, page, summary());

@@ -76,25 +76,29 @@ public final class RunComparison implements Result {
     private Page page(Path folder) {
         Table facts = new Table("", "Base", "New").row("result", link(folder, base), link(folder, now));
         sheet.facts.forEach(fact -> facts.row(fact.name().replaceFirst("^the ", ""), fact.base(), fact.now()));
-        return new Page("comparison", verdict(), sheet.headline(), sheet.remarks())
+        return sheet.page("comparison")
                 .section("Figures", sheet.rule, sheet.table("Base", "New"), Chart.grid(sheet.charts))
                 .section("The two runs", sheet.names, facts.html())
                 .about(run, Map.of());
     }
 
-    /** Returns a run's name, linked to its page. The link is relative, so it still works when the folders are moved together. */
     static Object link(Path folder, Path result) {
+        return link(folder, result, result.toString());
+    }
+
+    /** Returns a run's name, linked to its page. The link is relative, so it still works when the folders are moved together. */
+    static Object link(Path folder, Path result, String name) {
         Path from = folder.toAbsolutePath().normalize();
         Path named = result.toAbsolutePath().normalize();
         Path page = Files.isDirectory(named) ? named.resolve(ResultFiles.PAGE) : named.resolveSibling(ResultFiles.PAGE);
         boolean isItsOwn = Files.isDirectory(named) || named.endsWith(ResultFiles.JSON);
         if (!isItsOwn || !Files.isRegularFile(page) || !Objects.equals(from.getRoot(), page.getRoot())) {
-            return result.toString();
+            return name;
         }
         StringJoiner href = new StringJoiner("/");
         from.relativize(page)
                 .forEach(part -> href.add(URLEncoder.encode(part.toString(), StandardCharsets.UTF_8)
                         .replace("+", "%20")));
-        return Html.with("a", Map.of("href", href), result.toString());
+        return Html.with("a", Map.of("href", href), name);
     }
 }

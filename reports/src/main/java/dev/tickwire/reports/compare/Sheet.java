@@ -8,6 +8,7 @@ import dev.tickwire.reports.result.Figures;
 import dev.tickwire.reports.result.Html;
 import dev.tickwire.reports.result.JUnitXml;
 import dev.tickwire.reports.result.Json;
+import dev.tickwire.reports.result.Page;
 import dev.tickwire.reports.result.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -186,7 +187,7 @@ final class Sheet {
         return reasons;
     }
 
-    List<String> remarks() {
+    private List<String> remarks() {
         return Stream.concat(reasons().stream(), warnings.stream()).toList();
     }
 
@@ -211,6 +212,10 @@ final class Sheet {
             }
         }
         return xml.add("no regression", JUnitXml.Ending.of(verdict()), String.join(" ", remarks()));
+    }
+
+    Page page(String kind) {
+        return new Page(kind, verdict(), headline(), reasons()).warnings(warnings);
     }
 
     Html table(String baseHeading, String newHeading) {

@@ -134,7 +134,7 @@ public final class Trend implements Result {
     }
 
     private Page page(Path folder) {
-        Table runs = new Table("#Run", "Result", "Started", "Labels", "Verdict", "Left out of the median");
+        Table runs = new Table("#Run", "Result", "#Started", "Labels", "Verdict", "Left out of the median");
         for (int index = 0; index < points.size(); index++) {
             TrendPoint point = points.get(index);
             runs.row(
@@ -150,7 +150,7 @@ public final class Trend implements Result {
                 .distinct()
                 .map(this::chart)
                 .toList();
-        return new Page(KIND, verdict(), sheet.headline(), sheet.remarks())
+        return sheet.page(KIND)
                 .section(
                         "Over time",
                         "Each line is a group. The runs are numbered as in the list below.",
@@ -164,15 +164,14 @@ public final class Trend implements Result {
     }
 
     private Chart chart(String figure) {
-        // The axis starts at zero, and run 1 stands there.
-        Axis runs =
-                Axis.upTo(Math.max(1, points.size() - 1), at -> at == Math.rint(at) ? "run " + Math.round(at + 1) : "");
+        Axis runs = Axis.numbered("run", points.size());
         Chart chart = new Chart(figure, runs, figure.equals(TrendPoint.FROZEN) ? Figures::percent : Figures::millis);
         List<Integer> indexes = IntStream.range(0, points.size()).boxed().toList();
         points.stream()
                 .flatMap(point -> point.figures().values().stream())
                 .flatMap(groups -> groups.keySet().stream())
                 .distinct()
+                .sorted()
                 .forEach(group -> chart.line(
                         group,
                         indexes,

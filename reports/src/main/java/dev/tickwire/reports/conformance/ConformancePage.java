@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -61,7 +62,7 @@ record ConformancePage(ConformanceResult result) {
 
     private Html problem(CaseResult each, boolean open) {
         Map<String, Object> facts = new LinkedHashMap<>();
-        facts.put("Checks that", each.title());
+        facts.put("Case", each.title().equals(each.reason()) ? "" : each.title());
         each.rules()
                 .forEach(rule -> facts.put(rule, Html.rule(result.ruleTexts().getOrDefault(rule, ""))));
         facts.put("Rerun", each.rerun().isEmpty() ? "" : Html.of("code", each.rerun()));
@@ -130,25 +131,30 @@ record ConformancePage(ConformanceResult result) {
                         .toList()));
     }
 
+    /** Counts each ending on its own, the gravest first, so that the counts add up to the rule's cases. */
     private static Html cell(List<CaseResult> cases) {
         if (cases.isEmpty()) {
             return Html.of("small", "–");
         }
-        CaseResult gravest = gravest(cases);
-        long alike = cases.stream().filter(each -> rank(each) == rank(gravest)).count();
-        String ending = gravest.excused()
+        Map<Integer, List<CaseResult>> byRank =
+                cases.stream().collect(Collectors.groupingBy(ConformancePage::rank, TreeMap::new, Collectors.toList()));
+        return Html.of("span.counts", byRank.values().stream().map(alike -> List.of(countBadge(alike), " ")));
+    }
+
+    private static Html countBadge(List<CaseResult> alike) {
+        CaseResult first = alike.get(0);
+        String ending = first.excused()
                 ? "excused"
-                : switch (gravest.verdict()) {
+                : switch (first.verdict()) {
                     case PASS -> "passed";
                     case FAIL -> "failed";
                     case WARN -> "warned";
                     case SKIP -> "skipped";
                     case ERROR -> "erred";
                 };
-        Html badge = Html.badge(
-                gravest.excused() ? CaseVerdict.WARN : gravest.verdict(), alike + " of " + cases.size() + " " + ending);
-        boolean explained = gravest.verdict() != CaseVerdict.PASS && gravest.verdict() != CaseVerdict.SKIP;
-        return explained ? Html.with("a", Map.of("href", "#" + anchor(gravest)), badge) : badge;
+        Html badge = Html.badge(first.excused() ? CaseVerdict.WARN : first.verdict(), alike.size() + " " + ending);
+        boolean explained = first.verdict() != CaseVerdict.PASS && first.verdict() != CaseVerdict.SKIP;
+        return explained ? Html.with("a", Map.of("href", "#" + anchor(first)), badge) : badge;
     }
 
     private static CaseResult gravest(List<CaseResult> cases) {

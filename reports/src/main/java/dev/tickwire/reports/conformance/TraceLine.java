@@ -5,6 +5,7 @@ import dev.tickwire.reports.result.Html;
 import dev.tickwire.reports.result.Table;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * One thing that happened in a case, or to a bot.
@@ -46,13 +47,21 @@ public record TraceLine(double atMs, String who, Direction direction, String tex
 
     /** Returns a trace as a page shows it. */
     public static Html table(List<TraceLine> lines) {
-        Table table = new Table("#ms", "", "", "Trace");
+        Table table = new Table("#", "", "", "");
         lines.forEach(line -> table.row(
-                String.format(Locale.ROOT, "%.1f", line.atMs),
+                String.format(Locale.ROOT, "%.1f ms", line.atMs),
                 line.who,
                 arrow(line.direction),
-                List.of(Html.of("code", line.text), line.hex.isEmpty() ? "" : Html.of("p.hex", line.hex))));
+                List.of(Html.of("code", line.text), line.hex.isEmpty() ? "" : bytes(line.hex))));
         return table.html();
+    }
+
+    /** An excerpt has the byte that matters in brackets. */
+    private static Html bytes(String hex) {
+        return Html.of(
+                "p.hex",
+                Stream.of(hex.split("(?=\\[)|(?<=])", -1))
+                        .map(part -> part.startsWith("[") ? Html.of("mark", part) : part));
     }
 
     private static String arrow(Direction direction) {

@@ -15,12 +15,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A load run's {@code index.html}. */
 final class LoadPage {
     private static final int MOST_OF_THE_WORST = 5;
-    private static final int MOST_REASONS = 12;
 
     private final LoadResult result;
     private final LoadData data;
@@ -34,8 +34,7 @@ final class LoadPage {
         totals = result.totals();
         charts = new LoadCharts(result);
         List<String> reasons = Stream.concat(
-                        Stream.of(data.endedEarly()).filter(why -> !why.isEmpty()),
-                        result.reasons().stream().limit(MOST_REASONS))
+                        Stream.of(data.endedEarly()).filter(why -> !why.isEmpty()), result.reasons().stream())
                 .toList();
         boolean hadNothingToDo = reasons.isEmpty() && data.isEmptyShard();
         page = new Page(
@@ -47,8 +46,10 @@ final class LoadPage {
 
     static Page of(LoadResult result) {
         LoadPage load = new LoadPage(result);
-        load.tiles();
-        load.gates();
+        if (!load.neverStarted()) {
+            load.tiles();
+            load.gates();
+        }
         load.events();
         FailedBots.addTo(load.page, load.data);
         load.overTime();
@@ -59,6 +60,13 @@ final class LoadPage {
         load.generator();
         load.about();
         return load.page;
+    }
+
+    /** Such a run has met no gate and missed none. */
+    private boolean neverStarted() {
+        return result.verdict() == Verdict.INVALID
+                && totals.joined() == 0
+                && data.timeline().intervals().isEmpty();
     }
 
     private void tiles() {
@@ -189,7 +197,7 @@ final class LoadPage {
         if (parts.size() < 2 || totals.joined() == 0) {
             return;
         }
-        Set<Measure> measures = totals.delays().keySet();
+        Set<Measure> measures = totals.measures();
         List<String> headings =
                 new ArrayList<>(List.of(by, "#Joined", "#Allowance", "#Frozen", "#" + data.inputDelay() + " p50"));
         measures.forEach(measure -> headings.add("#" + measure + " p99"));
@@ -237,11 +245,18 @@ final class LoadPage {
                     Figures.percent(usage.gc()),
                     Figures.bytes(usage.residentBytes()),
                     Figures.millis(usage.tickMs()));
+            List<ServerMetrics> each = metrics.each();
+            boolean several = each.size() > 1;
             page.section(
                     "Server",
-                    "What was read of the server. The table is of the hold. With several servers it shows their sum, and the charts show each in turn.",
+                    several
+                            ? "The table adds up all servers over the hold. They are numbered in the order in which their metrics were given."
+                            : "What was read of the server. The table is of the hold.",
                     table.html(),
-                    metrics.each().stream().map(charts::server).toList());
+                    IntStream.range(0, each.size())
+                            .mapToObj(i -> List.of(
+                                    several ? Html.of("h3", "Server " + (i + 1)) : Html.NONE,
+                                    charts.server(each.get(i)))));
         }
     }
 

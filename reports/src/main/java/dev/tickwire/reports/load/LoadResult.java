@@ -105,7 +105,7 @@ public final class LoadResult implements Result {
 
     /** Returns the measures that have samples, in order. */
     public Set<Measure> measures() {
-        return totals().delays().keySet();
+        return totals().measures();
     }
 
     /** Returns {@code inputs.answered} and {@code inputs.unanswered} if known, and each counter as {@code NAME.count}. */

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -85,6 +86,15 @@ public record Totals(LoadData data, List<Slice> slices) {
                 .reduce(Delay.EMPTY, Delay::plus);
     }
 
+    /** Returns the measures that have samples, in order, without the cost of adding their histograms up. */
+    Set<Measure> measures() {
+        return slices.stream()
+                .flatMap(slice -> slice.measures().entrySet().stream())
+                .filter(measure -> measure.getValue().raw().count() > 0)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
     /** Returns the measures that have samples. */
     Map<Measure, Delay> delays() {
         Map<Measure, Delay> delays = new TreeMap<>();
@@ -97,7 +107,7 @@ public record Totals(LoadData data, List<Slice> slices) {
     /** Returns why measures are absent. One shard may lack what another has measured. */
     Map<String, String> absent() {
         Map<String, String> absent = new TreeMap<>(data.absent());
-        delays().keySet().forEach(measure -> absent.remove(measure.toString()));
+        measures().forEach(measure -> absent.remove(measure.toString()));
         if (smoothness().totalMs() > 0) {
             absent.remove(LoadData.SMOOTHNESS);
         }

@@ -31,6 +31,12 @@ public record Axis(double max, List<Double> ticks, DoubleFunction<String> label)
         return stepped(Math.max(1, end), step, Figures::clock);
     }
 
+    /** Returns an axis of things that are numbered from 1. The first stands at zero, and the last at the end. */
+    public static Axis numbered(String noun, int count) {
+        double last = Math.max(1, count - 1);
+        return stepped(last, Math.max(1, roundStep(last)), at -> at < count ? noun + " " + Math.round(at + 1) : "");
+    }
+
     private static double roundStep(double span) {
         double power = Math.pow(10, Math.floor(Math.log10(span / MOST_STEPS)));
         return DoubleStream.of(1, 2, 5)

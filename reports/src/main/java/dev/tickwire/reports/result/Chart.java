@@ -149,7 +149,7 @@ public final class Chart {
                 Html.of("title", mark.label))));
         return Html.of(
                 wide ? "figure.wide" : "figure",
-                Html.of("figcaption", Html.of("b", title), legend),
+                Html.of("figcaption", Html.of("b", title), Html.of("div.legend", legend)),
                 Html.with("svg", Map.of("height", HEIGHT, "role", "img", "aria-label", title), drawing));
     }
 

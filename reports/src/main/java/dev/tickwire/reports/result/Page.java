@@ -18,8 +18,12 @@ import java.util.stream.Stream;
 
 /** A report: one HTML file with no script, which loads nothing, and so opens offline and inside a CI system. */
 public final class Page {
+    /** More would push the figures off the first screen. */
+    private static final int MOST_OPEN_REASONS = 6;
+
     private final String title;
-    private final Html banner;
+    private final Verdict verdict;
+    private final List<Html> banner = new ArrayList<>();
     private final List<Html> tiles = new ArrayList<>();
     private final List<Html> links = new ArrayList<>();
     private final List<Html> sections = new ArrayList<>();
@@ -32,11 +36,21 @@ public final class Page {
      */
     public Page(String kind, Verdict verdict, String headline, List<String> reasons) {
         title = verdict.name() + " · " + kind + " · " + headline;
-        banner = Html.of(
-                "header." + verdict,
-                Html.of("p.kind", "Tickwire · " + kind),
-                Html.of("h1", Html.of("strong", verdict.name()), " ", headline),
-                Html.list(reasons));
+        this.verdict = verdict;
+        banner.add(Html.of("p.kind", "Tickwire · " + kind));
+        banner.add(Html.of("h1", Html.of("strong", verdict.name()), " ", headline));
+        int open = reasons.size() > MOST_OPEN_REASONS + 1 ? MOST_OPEN_REASONS : reasons.size();
+        banner.add(Html.list(reasons.subList(0, open)));
+        List<String> rest = reasons.subList(open, reasons.size());
+        if (!rest.isEmpty()) {
+            banner.add(Html.of("details", Html.of("summary", rest.size() + " more"), Html.list(rest)));
+        }
+    }
+
+    /** Adds lines below the reasons, which stay in sight however many of those there are. */
+    public Page warnings(List<String> warnings) {
+        banner.add(Html.list(warnings));
+        return this;
     }
 
     /** Adds a headline figure, unless it was not measured. */
@@ -96,7 +110,12 @@ public final class Page {
 
     @Override
     public String toString() {
-        Html body = Html.of("main", banner, Html.of("div.tiles", tiles), Html.of("nav", links), sections);
+        Html body = Html.of(
+                "main",
+                Html.of("header." + verdict, banner),
+                Html.of("div.tiles", tiles),
+                Html.of("nav", links),
+                sections);
         return """
                 <!doctype html>
                 <html lang="en"><head><meta charset="utf-8">

@@ -34,7 +34,10 @@ public final class Table {
             return Html.NONE;
         }
         Stream<Html> heads = IntStream.range(0, headings.size()).mapToObj(i -> Html.of(cell("th", i), heading(i)));
-        return Html.of("div.table", Html.of("table", Html.of("thead", Html.of("tr", heads)), Html.of("tbody", rows)));
+        boolean hasHeadings =
+                IntStream.range(0, headings.size()).anyMatch(i -> !heading(i).isEmpty());
+        Html head = hasHeadings ? Html.of("thead", Html.of("tr", heads)) : Html.NONE;
+        return Html.of("div.table", Html.of("table", head, Html.of("tbody", rows)));
     }
 
     private String heading(int column) {

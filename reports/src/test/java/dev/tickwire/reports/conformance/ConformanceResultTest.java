@@ -87,7 +87,7 @@ class ConformanceResultTest {
         Written files = Written.of(result, folder);
 
         assertThat(result.summary()).contains("1 passed, 0 failed, 1 excused", "excuses 1 failure");
-        assertThat(files.html()).contains("Failed</span><b>0<", "Excused</span><b>1<", "1 of 2 excused");
+        assertThat(files.html()).contains("Failed</span><b>0<", "Excused</span><b>1<", ">1 excused<", ">1 passed<");
         assertThat(files.json().at("/counts/fail").asInt()).isZero();
         assertThat(files.json().at("/counts/excused").asInt()).isOne();
     }
@@ -109,7 +109,7 @@ class ConformanceResultTest {
                 .map(ConformanceResultTest::ended)
                 .toList();
 
-        assertThat(Written.of(run(cases, List.of(), List.of()), folder).html()).contains("1 of 3 failed");
+        assertThat(Written.of(run(cases, List.of(), List.of()), folder).html()).contains(">1 failed<", ">2 passed<");
     }
 
     @Test

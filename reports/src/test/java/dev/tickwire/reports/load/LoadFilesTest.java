@@ -75,7 +75,7 @@ class LoadFilesTest {
 
         assertThat(Written.of(nothing, folder).html())
                 .contains("interrupted")
-                .doesNotContain("NaN", "<h2>Over time", "<h2>Measures", "<h2>Generator", "<h2>Server");
+                .doesNotContain("NaN", "<h2>Gates", "<h2>Over time", "<h2>Measures", "<h2>Generator", "<h2>Server");
         assertThat(Files.readString(folder.resolve("result.json"))).doesNotContain("NaN", "Infinity");
         assertThat(LoadResult.read(folder).data()).isEqualTo(nothing.data());
     }
