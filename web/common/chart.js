@@ -5,8 +5,7 @@ const MIN_SPAN_MS = 30_000;
 const MAX_SPAN_MS = 300_000;
 /** A longer wait between two samples is drawn as a gap, not as a line. */
 const MAX_GAP_MS = 5000;
-/** As many as the styles have. */
-const COLOURS = 6;
+const COLOURS = ['var(--accent)', 'var(--second)', 'var(--warning)', '#f291d0', '#b79cff', '#b5e06a'];
 
 /** @typedef {{ time: number, values: (number | undefined)[] }} Sample Undefined where nothing was measured. */
 
@@ -14,6 +13,16 @@ const COLOURS = 6;
 function svgElement(tag, attributes) {
   const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
+}
+
+/**
+ * Gives a node the colour of a series. After the fixed ones, each hue is a golden angle from the last.
+ * @template {HTMLElement | SVGElement} Shape
+ * @param {Shape} node @param {number} series
+ */
+function coloured(node, series) {
+  node.style.setProperty('--series', COLOURS[series] ?? `oklch(66% 0.15 ${305 - series * 137.5})`);
   return node;
 }
 
@@ -43,13 +52,15 @@ export class Chart {
     this.#series = labels.map((label, i) => ({
       label,
       figure: element('b', '', '–'),
-      area: svgElement('path', { class: `area series-${i % COLOURS}` }),
-      line: svgElement('path', { class: `line series-${i % COLOURS}` }),
+      area: coloured(svgElement('path', { class: 'area' }), i),
+      line: coloured(svgElement('path', { class: 'line' }), i),
     }));
 
     const svg = svgElement('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none', 'aria-hidden': 'true' });
     const rules = svgElement('path', { class: 'rules', d: 'M0 0H100M0 50H100M0 100H100' });
-    svg.append(rules, ...this.#series.toReversed().flatMap(({ area, line }) => [area, line]), this.#cursor);
+    // More than two areas on top of each other would be one grey.
+    const shapes = this.#series.toReversed().flatMap(({ area, line }) => (labels.length > 2 ? [line] : [area, line]));
+    svg.append(rules, ...shapes, this.#cursor);
     svg.addEventListener('pointermove', ({ clientX }) => {
       const { left, width } = svg.getBoundingClientRect();
       this.#pointer = (clientX - left) / width;
@@ -60,9 +71,7 @@ export class Chart {
       this.#draw();
     });
 
-    const readings = this.#series.map(({ label, figure }, i) =>
-      element('span', `reading series-${i % COLOURS}`, figure, label),
-    );
+    const readings = this.#series.map(({ label, figure }, i) => coloured(element('span', 'reading', figure, label), i));
     const span = element('div', 'span', this.#spanLabel, element('span', '', 'now'));
     this.node = element(
       'figure',

@@ -48,7 +48,7 @@ class Table {
     const { items, total } = answer;
     this.#rows.show(items);
     if (total > items.length) this.#note(`the first ${items.length} of ${count(total)}; search to see others`);
-    else this.#note(total === 0 ? 'none' : count(total));
+    else this.#note(`${total === 0 ? 'none' : count(total)}${q.trim() ? ' found' : ''}`);
   }
 
   /** @param {string} text */

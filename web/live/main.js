@@ -22,8 +22,9 @@ function showRows(id, rows) {
   else rows.forEach((row, i) => row.isEqualNode(children[i]) || children[i].replaceWith(row));
 }
 
-/** Lets a narrow page break a gate after its group and before its limit. @param {string} gate */
-const breakable = (gate) => gate.split(/(?<=:)|(?<![<>=])(?=[<>=])/).flatMap((part) => [part, element('wbr', '')]);
+/** Lets a narrow page break a gate after its group, before a dot in its name, and before its limit. @param {string} gate */
+const breakable = (gate) =>
+  gate.split(/(?<=:)|(?=\.[a-z])|(?<![<>=])(?=[<>=])/).flatMap((part) => [part, element('wbr', '')]);
 
 /** @param {Gate} gate */
 const gateRow = ({ gate, state, measured, remark }) =>

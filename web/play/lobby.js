@@ -56,7 +56,7 @@ export class Lobby {
 
   /** @param {string} status */
   showWaiting(status) {
-    this.#showStatus(status, 'muted');
+    this.#showStatus(status, 'waiting');
   }
 
   /** @param {string} text @param {string} [code] */

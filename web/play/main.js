@@ -27,8 +27,8 @@ const session = new Session(url, () => settings.addedJitterMs, {
     lobby.hide(room.code);
     game.start(client, room);
   },
-  waiting: (text) => lobby.showWaiting(`${text} ${game.stop()}`),
-  failed: (text, code) => lobby.showProblem(`${text} ${game.stop()}`, code),
+  waiting: (text) => lobby.showWaiting(`${text}\n${game.stop()}`),
+  failed: (text, code) => lobby.showProblem(`${text}\n${game.stop()}`, code),
 });
 const lobby = new Lobby(session, new RoomList(url));
 game.onLeave(() => {
