@@ -1,14 +1,18 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
+import { milliseconds } from '../../common/format.js';
 import { launch, newPage, noChromium } from '../support/chromium.js';
 import { HOSTILE, next, playerIn } from '../support/players.js';
 import { eventually, noJar, startServer, temporaryFolder, tickwire } from '../support/processes.js';
-import { assertFits } from '../support/widths.js';
+import { assertFitsBothWidths } from '../support/widths.js';
 
 const TOKEN = 'a-token-for-this-test';
+const WHOLE = { whole: 'td, .scroller, .readings, button, #about, #login, dialog' };
 
 // The tests follow one operator through one run of a server.
-describe('the dashboard', { skip: noJar || noChromium, timeout: 180_000 }, () => {
+describe('the dashboard', { skip: noJar || noChromium, timeout: 300_000 }, () => {
+  const options = ['--trust', '127.0.0.1/32', '--name', HOSTILE, '--data', temporaryFolder()];
   let server;
   let browser;
   let page;
@@ -17,16 +21,11 @@ describe('the dashboard', { skip: noJar || noChromium, timeout: 180_000 }, () =>
   let ana;
 
   before(async () => {
-    [server, browser] = await Promise.all([
-      startServer(['--trust', '127.0.0.1/32', '--name', HOSTILE, '--data', temporaryFolder()], {
-        TICKWIRE_ADMIN_TOKEN: TOKEN,
-      }),
-      launch(),
-    ]);
+    [server, browser] = await Promise.all([startServer(options, { TICKWIRE_ADMIN_TOKEN: TOKEN }), launch()]);
     hostile = await playerIn(server.url, HOSTILE, { code: '#CROWD', name: HOSTILE, maxPlayers: 40, world: {} });
     ana = await playerIn(server.url, 'ana', { code: '#QUIET' });
     bots = tickwire(['bots', '--url', server.url, '--players', '30', '--room', '#CROWD', '--duration', '170s']);
-    page = await newPage(browser);
+    page = await newPage(browser, { viewport: { width: 1280, height: 800 } });
     await page.goto(server.dashboardUrl);
   });
   after(() => Promise.all([browser?.close(), bots?.stop(), server?.stop()]));
@@ -44,6 +43,7 @@ describe('the dashboard', { skip: noJar || noChromium, timeout: 180_000 }, () =>
     await page.fill('#token', 'wrong');
     await page.keyboard.press('Enter');
     await page.getByText('That is not the token.').waitFor();
+    await assertFitsBothWidths(page, 'dashboard-locked', WHOLE);
     await page.fill('#token', TOKEN);
     await page.keyboard.press('Enter');
     await page.locator('#state.live').waitFor();
@@ -106,10 +106,7 @@ describe('the dashboard', { skip: noJar || noChromium, timeout: 180_000 }, () =>
     });
     await page.mouse.move(0, 0);
     await page.getByText(address).first().waitFor();
-    for (const width of [390, 1280]) {
-      await page.setViewportSize({ width, height: 800 });
-      await assertFits(page, 'dashboard', { whole: 'td, .scroller, .readings, button' });
-    }
+    await assertFitsBothWidths(page, 'dashboard', WHOLE);
   });
 
   test('kicks a bot', async () => {
@@ -172,44 +169,100 @@ describe('the dashboard', { skip: noJar || noChromium, timeout: 180_000 }, () =>
     assert.match(await page.textContent('#confirm-text'), /0 edits for good. It sends 1 player/);
     assert.equal(await page.locator('#rooms tr').count(), 1);
     await Promise.all([next(builder, 'room_left'), confirm()]);
-    await page.locator('#rooms-note').getByText('none').waitFor();
+    await page.locator('#rooms-note').getByText('none found').waitFor();
     builder.close();
   });
 
-  test('says whom a ban reaches before it bans, and lifts it', async () => {
+  test('says whom a kick or a ban reaches before it acts', async () => {
     await page.fill('#players-search', 'quiet');
+    await button('Kick ana').click();
+    assert.match(await page.textContent('#confirm-text'), /is the host, so #QUIET closes/);
+    await page.click('#confirm-no');
     await button('Ban ana').click();
     assert.match(await page.textContent('#confirm-text'), /disconnects 3\d players.*#QUIET closes/);
-    await page.setViewportSize({ width: 390, height: 800 });
-    await assertFits(page, 'ban', { whole: 'dialog' });
+    await assertFitsBothWidths(page, 'dashboard-ban', WHOLE);
     await page.click('#confirm-no');
     ana.listRooms();
     await next(ana, 'room_list');
 
     const closed = next(ana, 'closed');
     await button('Ban ana').click();
-    await page.fill('#minutes', '5');
+    await page.fill('#minutes', '50');
     await confirm();
-    assert.equal((await closed).retryAfterMs, 300_000);
+    assert.equal((await closed).retryAfterMs, 3_000_000);
+    await button('Unban 127.0.0.1').waitFor();
+  });
+
+  test('says when the server is gone', async () => {
+    await Promise.all([bots.stop(), server.stop()]);
+    await page.locator('#state').getByText('No answer').waitFor();
+    await page.locator('#bans-note').getByText('unknown').waitFor();
+    await assertFitsBothWidths(page, 'dashboard-no-answer', WHOLE);
+  });
+
+  test('lists a ban after a restart, which a generator is told of, and lifts it', async () => {
+    server = await startServer(options);
+    bots = tickwire(['bots', '--url', server.url, '--players', '1', '--duration', '1s']);
+    await page.goto(server.dashboardUrl);
+    await page
+      .locator('#bans')
+      .getByText(/4\d min/)
+      .waitFor();
+    await assertFitsBothWidths(page, 'dashboard-bans', WHOLE);
+    await bots.exitStatus();
+    assert.match(bots.output, /operator has banned.*Lift the ban/);
+    assert.doesNotMatch(bots.output, /--trust/);
+
     await button('Unban 127.0.0.1').click();
     await page.locator('#bans-note').getByText('none').waitFor();
   });
 
-  test('shows no figure that it does not have', async () => {
+  test('shows no figure that it does not have, and a stall at its full length', async () => {
+    const player = await playerIn(server.url, 'ana', { world: {} });
     await page.route('**/api/players?*', (route) => route.abort());
     await page.locator('#players-note.problem').getByText('unknown').waitFor();
-    await figure('Ticks').getByText('–').waitFor();
+    await figure('Ticks').getByText('ms').waitFor();
 
     server.freeze();
-    await page.locator('#state').getByText('No answer').waitFor();
+    await Promise.all([page.locator('#state').getByText('No answer').waitFor(), delay(2000)]);
     assert.equal(await figure('Players').textContent(), '–');
     server.thaw();
+    // The server reports a stall for only 3 s, in which a starved browser may not ask. So the page gets this answer.
+    const json = await eventually('a stall of over 1.5 s', async () => {
+      const status = await (await fetch(`${server.dashboardUrl}api/status`)).json();
+      return status.tickLateMs.max > 1500 && status;
+    });
+    await page.route('**/api/status', (route) => route.fulfill({ json }));
+    player.close();
+    const lateness = page.locator('.reading', { hasText: 'late (max)' });
+    await lateness.getByText(milliseconds(json.tickLateMs.max)).waitFor();
+
+    await page.unrouteAll({ behavior: 'wait' });
+    await lateness.getByText('–').waitFor();
     await page.locator('#state.live').waitFor();
   });
 
-  test('says when the server is gone', async () => {
-    await server.stop();
-    await page.locator('#state').getByText('No answer').waitFor();
+  test('finds a room past the first 200, and a name among over 1,000 players', async (t) => {
+    const guests = [];
+    t.after(() => guests.forEach((guest) => guest.close()));
+    // In turns, since only 64 connections may wait for their greeting.
+    for (let turn = 0; turn < 21; turn++) {
+      const numbers = Array.from({ length: 50 }, (_, i) => 50 * turn + i);
+      const arrive = (number) => playerIn(server.url, `guest ${number}.`, { code: `#R${number % 210}-X` });
+      guests.push(...(await Promise.all(numbers.map(arrive))));
+    }
+    const lists = [
+      { list: 'rooms', total: '210', names: guests.map(({ room }) => room.code) },
+      { list: 'players', total: '1,050', names: guests.map(({ room }) => room.players.get(room.playerId).name) },
+    ];
+    for (const { list, total, names } of lists) {
+      await page.locator(`#${list}-note`).getByText(`the first 200 of ${total}; search to see others`).waitFor();
+      const shown = await page.textContent(`#${list}`);
+      const unseen = names.findLast((name) => !shown.includes(name));
+      await page.fill(`#${list}-search`, unseen);
+      await page.locator(`#${list}`).getByText(unseen).waitFor();
+      assert.equal(await page.locator(`#${list} tr`).count(), 1);
+    }
     assert.deepEqual(page.problems, []);
   });
 });

@@ -4,19 +4,20 @@ import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { launch, newPage, noChromium } from '../support/chromium.js';
 import { eventually, noJar, temporaryFolder, tickwire } from '../support/processes.js';
-import { assertFits } from '../support/widths.js';
+import { assertFitsBothWidths } from '../support/widths.js';
 
 const SCENARIO = '<img src=x onerror=alert(1)>.yaml';
+const TEAMS = [...'abcdefg'].map((letter) => `team-${letter}`);
+const LAYOUT = { whole: '.card, .rows li, .readings, button, select, #about', apart: '#live .card' };
 const PLAN = `
-players: 8
-roomSize: 4
+players: 16
 ramp: 0s
 warmup: 1s
 duration: 2m
 live: 0
-gates: ['poseDelay.min>=10s', 'join.count>=8']
+gates: ['poseDelay.min>=10s', 'join.count>=16']
 groups:
-  - name: walkers
+${TEAMS.map((name) => `  - name: ${name}`).join('\n')}
   - name: phones
     network: mobile
 `;
@@ -42,29 +43,35 @@ describe('the live page', { skip: noJar || noChromium, timeout: 120_000 }, () =>
   const readingsBecome = (title, pattern) => eventually(title, async () => pattern.test(await readings(title)));
 
   test('shows players, measures, gates and the generator', async () => {
-    await readingsBecome('Players', /^8in rooms$/);
+    await readingsBecome('Players', /^16in rooms$/);
     await readingsBecome('poseDelay', /^[\d.,]+ msp50,[\d.,]+ msp99$/);
     await readingsBecome('Lateness', /^[\d.,]+ msp50/);
-    await page.locator('#gates li', { hasText: 'join.count>=8' }).locator('.met').waitFor();
+    await page.locator('#gates li', { hasText: 'join.count>=16' }).locator('.met').waitFor();
     await page.locator('#gates li', { hasText: 'poseDelay.min' }).locator('.failed, .unclear').waitFor();
     assert.ok((await page.textContent('#about')).includes(SCENARIO));
   });
 
   test('splits by group and by server, and fits a desktop and a phone', async () => {
     await page.selectOption('#split', 'servers');
-    assert.match(String(await readings('Players')), /^8tcp:\/\/127\.0\.0\.1:\d+$/);
+    assert.match(String(await readings('Players')), /^16tcp:\/\/127\.0\.0\.1:\d+$/);
     await page.selectOption('#split', 'groups');
-    assert.deepEqual(await readings('Players'), ['4phones', '4walkers']);
-    for (const width of [1280, 390]) {
-      await page.setViewportSize({ width, height: 800 });
-      await assertFits(page, 'live', { whole: '.card, .rows li, .readings, button, select', apart: '#live .card' });
-    }
+    assert.deepEqual(
+      await readings('Players'),
+      ['phones', ...TEAMS].map((name) => `2${name}`),
+    );
+    const colours = await page
+      .locator('.chart', { hasText: 'Players' })
+      .locator('.line')
+      .evaluateAll((lines) => lines.map((line) => getComputedStyle(line).stroke));
+    assert.equal(new Set(colours).size, 8);
+    await assertFitsBothWidths(page, 'live', LAYOUT);
   });
 
   test('ends the hold early, and shows a verdict that says so', async () => {
     await page.click('#end');
     await page.click('#confirm-yes');
     await page.locator('#notices').getByText('of a hold of 2m, from the live page').waitFor();
+    await assertFitsBothWidths(page, 'live-verdict', LAYOUT);
     assert.notEqual(await load.exitStatus(), 0);
     const { verdict, endedEarly } = JSON.parse(readFileSync(join(out, 'result.json'), 'utf8'));
     assert.equal(await page.textContent('#state'), verdict.toUpperCase());

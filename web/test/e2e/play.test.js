@@ -5,6 +5,7 @@ import { launch, noChromium } from '../support/chromium.js';
 import { openPlayPage } from '../support/play-page.js';
 import { HOSTILE, next, playerIn } from '../support/players.js';
 import { eventually, noJar, startJavaClient, startServer, temporaryFolder, tickwire } from '../support/processes.js';
+import { assertFitsBothWidths } from '../support/widths.js';
 
 const PIXELS_PER_METRE = 16;
 const [SNOW, AIR] = [8, 0];
@@ -81,10 +82,20 @@ describe('the playable page', { skip: noJar || noChromium, timeout: 600_000 }, (
     assert.deepEqual(await breaking, { ...placed, y: placed.y - 1, block: AIR });
   });
 
-  test('attacks a mob', async () => {
+  test('is safe at the spawn while mobs bite a player beside it, and then attacks one', async () => {
     const { other, anaPose } = await joinBeside('bo', { world: { seed: 7, mobs: true } });
-    const [start] = anaPose().pos;
-    // Mobs keep away from a player at the spawn.
+    const [start, y, z] = anaPose().pos;
+    const bitten = new Set();
+    other.on('combat_event', ({ kind, playerId }) => kind === 'player_hit' && bitten.add(playerId));
+    other.room.move({ pos: [start + 4.5, y, z] });
+    await eventually('a mob to bite the other player', () => bitten.size > 0);
+    // Once the other has flown off, that mob has nobody nearer than the page's player, and time to reach it.
+    other.room.move({ pos: [start + 4.5, y + 30, z] });
+    const { tick } = await next(other, 'entity_batch');
+    await new Promise((resolve) => other.on('entity_batch', (batch) => batch.tick > tick + 60 && resolve()));
+    assert.deepEqual([...bitten], [other.room.playerId]);
+    assert.ok(await page.locator('#health').evaluate(({ value, max }) => value === max));
+
     await page.keyboard.press('f');
     await page.keyboard.down('d');
     await eventually('a way out of the spawn', () => anaPose().pos[0] > start + 5);
@@ -231,9 +242,10 @@ describe('the playable page', { skip: noJar || noChromium, timeout: 600_000 }, (
     let guarded = await startServer(options, secret);
     t.after(() => guarded.stop());
 
-    page = await openPlayPage(browser, guarded.playUrl);
+    page = await openPlayPage(browser, guarded.playUrl, { fakeClock: true });
     await page.locator('#auth').waitFor();
     assert.equal(await page.textContent('#lobby-status'), '');
+    await assertFitsBothWidths(page, 'lobby-password', { whole: '.card, button, label' });
     await page.fill('#auth', 'open sesame');
     await page.check('#persistent');
     await page.enter('ana', '#KEPT', 'Create');
@@ -245,6 +257,7 @@ describe('the playable page', { skip: noJar || noChromium, timeout: 600_000 }, (
       return last < before;
     });
     guarded = await startServer(options, secret, new URL(guarded.url).port);
+    await page.clock.fastForward(10_000);
     await page.locator('#room-code').getByText('#KEPT').waitFor();
   });
 });

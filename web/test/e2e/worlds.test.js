@@ -6,7 +6,7 @@ import { launch, noChromium } from '../support/chromium.js';
 import { openPlayPage } from '../support/play-page.js';
 import { next, playerIn } from '../support/players.js';
 import { eventually, noJar, startServer, temporaryFolder } from '../support/processes.js';
-import { assertFits } from '../support/widths.js';
+import { assertFits, assertFitsBothWidths, atBothWidths } from '../support/widths.js';
 
 describe(
   'on the playable page, nobody loses work or lands in the wrong world',
@@ -36,6 +36,8 @@ describe(
         `${server.dashboardUrl}api/${path}`,
         body && { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) },
       ).then((response) => response.json());
+    const LOBBY = { whole: '.card, button, label, code, #lobby-status' };
+    const GAME = { whole: '.panel, dd', apart: '.panel, #chat' };
     const BESIDE_THE_PLAYER = [640 + 32, 360];
     const landAppears = () => eventually('land', async () => (await page.colourAt(...BESIDE_THE_PLAYER))[1] > 80);
 
@@ -55,6 +57,9 @@ describe(
       await page.locator('#saved').getByText('yes').waitFor();
       const [{ persistent, listed }] = (await admin('rooms?q=castle')).rooms;
       assert.deepEqual({ persistent, listed }, { persistent: true, listed: false });
+      await page.click('#leave');
+      await page.click('#any-world');
+      await page.locator('#room-code').getByText(/^[^#]/).waitFor();
       await page.click('#leave');
       await page.enter('ana', 'castle');
       assert.equal(await page.textContent('#room-code'), '#CASTLE');
@@ -76,6 +81,7 @@ describe(
       for (const players of [2, 3]) {
         page = await open(`http://127.0.0.1:${mapping.address().port}/play/?room=${bo.room.code}`);
         await page.fill('#name', 'ana');
+        if (players === 2) await assertFitsBothWidths(page, 'lobby-invitation', LOBBY);
         await page.press('#name', 'Enter');
         await page.locator('#player-count').getByText(`${players} / 16`).waitFor();
       }
@@ -121,11 +127,37 @@ describe(
       await page.locator('#round-trip').getByText('no answer for').waitFor();
       await page.mouse.click(...BESIDE_THE_PLAYER);
       await page.chatLine('Not sent: the server does not answer').waitFor();
+      await assertFitsBothWidths(page, 'game-no-answer', GAME);
       await page.say('anybody?');
       server.thaw();
       await page.locator('#no-answer').waitFor({ state: 'hidden' });
       const [{ text }] = await Promise.all([next(bo, 'chat'), page.keyboard.press('Enter')]);
       assert.equal(text, 'anybody?');
+    });
+
+    test('says that an edit may be lost if the server froze before it could answer', async (t) => {
+      bo = await playerIn(server.url, 'bo', { code: '#FROST', world: { seed: 7 } });
+      page = await openPlayPage(browser, server.playUrl, { fakeClock: true, viewport: { width: 1280, height: 720 } });
+      t.after(() => page.close());
+      const { clock } = page;
+      await page.enter('ana', 'frost');
+      await landAppears();
+
+      // While its time stands still after a message, the page cannot notice the freeze before it takes the edit.
+      await clock.pauseAt((await page.evaluate(() => Date.now())) + 15_000);
+      bo.room.chat('still here');
+      await page.chatLine('still here').waitFor();
+      server.freeze();
+      await page.mouse.click(...BESIDE_THE_PLAYER);
+      const status = page.locator('#lobby-status');
+      await eventually('the page to give up', () => clock.fastForward(30_000).then(() => status.isVisible()));
+      const loss = 'The server did not confirm your last edit, which may be lost.';
+      assert.match(await status.textContent(), new RegExp(`^Disconnected .timeout.\\. Trying again.*\n${loss}$`));
+      await assertFitsBothWidths(page, 'lobby-reconnecting', LOBBY);
+
+      server.thaw();
+      await clock.resume();
+      await page.chatLine(loss).waitFor();
     });
 
     test('asks before its last player leaves what was built in a world that is not saved', async () => {
@@ -136,6 +168,7 @@ describe(
       bo = await playerIn(server.url, 'bo', { code: '#SAND' });
       await landAppears();
       await Promise.all([next(bo, 'block_update'), page.mouse.click(...BESIDE_THE_PLAYER)]);
+      assert.equal(bo.room.world.mobs.size, 0);
       bo.close();
       await page.chatLine('left').waitFor();
 
@@ -145,30 +178,29 @@ describe(
       assert.ok(await page.isVisible('#map'));
     });
 
-    for (const width of [1280, 390]) {
-      test(`lists rooms as they open, and fits ${width} px with its key help`, async () => {
-        page = await open();
-        await page.setViewportSize({ width, height: 720 });
-        await page.locator('#rooms-note').getByText('None yet').waitFor();
-        bo = await playerIn(server.url, 'bo', {
-          code: `#A-RATHER-LONG-NAME-${width}`,
-          name: "bo's world",
-          listed: true,
-          world: { seed: 7, mobs: true },
-        });
-        await page.locator('#rooms').getByText(bo.room.code).waitFor();
-        await assertFits(page, 'lobby', { whole: '.card, button, label, code' });
-
-        await page.locator('#rooms button').click();
-        await page.locator('#map').waitFor();
-        await page.say('Hello, is anybody building here?');
-        await page.chatLine('anybody').waitFor();
-        await assertFits(page, 'game', { whole: '.panel, dd', apart: '.panel, #chat' });
-        if (width < 900) await page.click('#keys summary');
-        assert.ok(await page.getByText('sprint, fly').isVisible());
-        await assertFits(page, 'keys', { whole: '.panel, dd' });
+    test('lists rooms as they open, with their codes, and fits both widths with its key help', async () => {
+      page = await open();
+      await page.locator('#rooms-note').getByText('None yet').waitFor();
+      bo = await playerIn(server.url, 'bo', {
+        code: '#A-RATHER-LONG-NAME',
+        name: "bo's world",
+        listed: true,
+        world: { seed: 7, mobs: true },
       });
-    }
+      await page.locator('#rooms').getByText(bo.room.code).waitFor();
+      await assertFitsBothWidths(page, 'lobby', LOBBY);
+
+      await page.locator('#rooms button').click();
+      await page.locator('#map').waitFor();
+      await page.say('Hello, is anybody building here?');
+      await page.chatLine('anybody').waitFor();
+      await atBothWidths(page, async (width) => {
+        await assertFits(page, 'game', GAME);
+        if (width < 900) await page.click('#keys summary');
+        await page.getByText('sprint, fly').waitFor();
+        await assertFits(page, 'keys', { whole: GAME.whole });
+      });
+    });
 
     test('a banned player is told for how long, and is promised no retry', async () => {
       page = await open();
@@ -178,6 +210,7 @@ describe(
         .locator('#lobby-status')
         .getByText('The operator has banned your address. The ban ends in 1 h 25 min.')
         .waitFor();
+      await assertFitsBothWidths(page, 'lobby-banned', LOBBY);
     });
   },
 );

@@ -14,9 +14,10 @@ function recordLabels() {
   };
 }
 
-/** The playable page in its lobby, with ways to see what a player would. */
-export async function openPlayPage(browser, url, options) {
+/** The playable page in its lobby, with ways to see what a player would. With `fakeClock`, `page.clock` sets its time. */
+export async function openPlayPage(browser, url, { fakeClock, ...options } = {}) {
   const page = await newPage(browser, options);
+  if (fakeClock) await page.clock.install();
   await page.addInitScript(recordLabels);
   await page.goto(url);
   return Object.assign(page, {

@@ -23,3 +23,20 @@ export async function assertFits(page, title, selectors) {
   if (folder) await page.screenshot({ path: join(folder, `${title}-${width}.png`), fullPage: true });
   assert.deepEqual(await page.evaluate(layoutFaults, selectors), [], `${title} at ${width} px`);
 }
+
+/** Runs a check on a desktop's screen and on a phone's, and then puts the window back. */
+export async function atBothWidths(page, check) {
+  const before = page.viewportSize();
+  for (const width of [1280, 390]) {
+    await page.setViewportSize({ width, height: 800 });
+    // A page learns of its new size with its next frame. Unlike an animation frame, this comes on a paused clock too.
+    await page.evaluate(
+      () => new Promise((done) => new ResizeObserver(() => done()).observe(document.documentElement)),
+    );
+    await check(width);
+  }
+  await page.setViewportSize(before);
+}
+
+export const assertFitsBothWidths = (page, title, selectors) =>
+  atBothWidths(page, () => assertFits(page, title, selectors));
