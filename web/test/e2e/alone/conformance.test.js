@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { launch, newPage, noChromium } from '../support/chromium.js';
-import { ROOT, noJar, skipUnless, temporaryFolder, tickwire } from '../support/processes.js';
-import { serveFolder } from '../support/static-server.js';
+import { launch, newPage, noChromium } from '../../support/chromium.js';
+import { ROOT, noJar, skipUnless, temporaryFolder, tickwire } from '../../support/processes.js';
+import { serveFolder } from '../../support/static-server.js';
 
 const noPython = skipUnless(
   spawnSync('python3', ['-c', 'from asyncio import timeout']).status === 0,

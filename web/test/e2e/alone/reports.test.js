@@ -3,12 +3,12 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
-import { launch, noChromium } from '../support/chromium.js';
-import { startHostileServer } from '../support/hostile-server.js';
-import { HOSTILE, playerIn } from '../support/players.js';
-import { ROOT, eventually, noJar, startServer, temporaryFolder, tickwire } from '../support/processes.js';
-import { openReport, reportUrl } from '../support/report-page.js';
-import { atBothWidths } from '../support/widths.js';
+import { launch, noChromium } from '../../support/chromium.js';
+import { startHostileServer } from '../../support/hostile-server.js';
+import { HOSTILE, playerIn } from '../../support/players.js';
+import { ROOT, eventually, noJar, startServer, temporaryFolder, tickwire } from '../../support/processes.js';
+import { openReport, reportUrl } from '../../support/report-page.js';
+import { atBothWidths } from '../../support/widths.js';
 
 const SAMPLES = join(ROOT, 'reports/src/test/resources/samples');
 const PAUSE_MS = 1200;
