@@ -99,14 +99,16 @@ describe(
         ).size;
       assert.deepEqual([await coloursIn('poseDelay p99 by group'), await coloursIn('poseDelay p99 by server')], [8, 2]);
       assert.deepEqual(await texts(page, '#server h3'), ['Server 1', 'Server 2']);
+    });
 
-      await t.test('a trend then draws each group, and numbers its runs', async () => {
-        const trend = await report('trend', 'report trend', storedRun('stored-earlier'), at('paused'));
-        assert.match(await trend.textContent('#over-time figcaption'), /phones/);
-        await atBothWidths(trend, async () => {
-          const labels = trend.locator('figure').first().locator('text.middle:visible');
-          assert.deepEqual(await labels.allTextContents(), ['run 1', 'run 2']);
-        });
+    test('a trend draws each group, and numbers its runs', async () => {
+      const renamed = join(storedRun('phones'), 'result.json');
+      writeFileSync(renamed, readFileSync(renamed, 'utf8').replaceAll(':"players"', ':"phones"'));
+      const trend = await report('trend', 'report trend', storedRun('players'), renamed);
+      assert.match(await trend.textContent('#over-time figcaption'), /phones.*players/);
+      await atBothWidths(trend, async () => {
+        const labels = trend.locator('figure').first().locator('text.middle:visible');
+        assert.deepEqual(await labels.allTextContents(), ['run 1', 'run 2']);
       });
     });
 
@@ -142,6 +144,19 @@ describe(
       const ranking = await report('ranking', 'report compare', at('fleet'), search, search);
       await ranking.locator('#ranking').getByRole('link').click();
       await ranking.waitForURL(reportUrl(at('fleet')));
+    });
+
+    test('a comparison of two capacity searches gives both figures', async () => {
+      const search = join(SAMPLES, 'capacity-format-1.json');
+      const page = await report('two-searches', 'report compare', search, search);
+      assert.match(await page.textContent('h1'), /^PASS at least 32 players against at least 32/);
+    });
+
+    test('a run that was refused replaces an earlier result with a page that says why', async () => {
+      writeFileSync(at('misspelt.yaml'), 'playrs: 4\n');
+      storedRun('refused');
+      const page = await report('refused', 'load', at('misspelt.yaml'));
+      assert.match(await page.textContent('header'), /playrs.*did you mean 'players'/);
     });
 
     test('a faulty client is shown its bytes and the one rule that it broke, in counts that agree', async () => {
