@@ -60,9 +60,10 @@ final class Departures {
         go.accept(bot);
         long deadline = round.thread.now() + allowed.toNanos();
         // A server that removes the player just in time needs a moment to say so.
-        if (round.within(
-                allowed.toNanos() + Round.SECOND / 2 + 2 * round.tick,
-                () -> round.shown(id).isEmpty())) {
+        long grace = Round.SECOND / 2 + 2 * round.tick;
+        if (round.within(allowed.toNanos() + grace, () -> round.shown(id).isEmpty())) {
+            // Time in which the bots were paused is not counted, but the server may have needed it.
+            round.doubtful |= round.thread.now() > deadline + grace + Round.SECOND;
             return Finding.PASSED;
         }
         round.settle();

@@ -98,7 +98,8 @@ public final class GameChecker implements AutoCloseable {
         for (int plays = 1; plays < playsToConfirm(found, round); plays++) {
             transcript.note(
                     "",
-                    "played again, to confirm: " + (found.actual().isEmpty() ? "a gap in updates" : found.actual()));
+                    "played again, to confirm: "
+                            + (found.actual().isEmpty() ? "a long wait on a busy machine" : found.actual()));
             Round next = new Round(thread, server, transcript, round, this::begin);
             Finding again = playIfUp(next, check::play).orElse(null);
             if (again == null) {
@@ -114,7 +115,7 @@ public final class GameChecker implements AutoCloseable {
             requireHonestPlayLasts(thread.now() - begunAt, round.exited);
         } else if (round.doubtful && playsToConfirm(found, round) > 2) {
             throw new NoVerdictException(
-                    "the honest bots waited too long for updates, but this machine is too busy to say whose fault that is. Run the case again on a quieter one");
+                    "the honest bots waited too long for the server, but this machine is too busy to say whose fault that is. Run the case again on a quieter one");
         }
         return found;
     }

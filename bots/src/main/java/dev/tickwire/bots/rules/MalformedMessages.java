@@ -280,6 +280,10 @@ final class MalformedMessages {
                 // Only an update shows that a tick has passed or, over UDP, that the server is still there.
                 round.awaitUpdates(
                         round.udp || pause > 0 ? sentAt + 5 * Round.MS : round.thread.now() - 2 * round.tick);
+                if (pause > 0 && round.thread.now() - sentAt > 3 * Math.max(usual, round.tick)) {
+                    // On so busy a machine, that update may have been made before the message was read.
+                    round.settle();
+                }
             }
             if (bot.hasEnded() && at > firstOfConnection) {
                 // The message before may be the one that ended the connection, and this one may not have been read.

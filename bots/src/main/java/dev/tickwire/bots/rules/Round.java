@@ -69,7 +69,7 @@ final class Round implements AutoCloseable {
     /** Whether the round ended because the server's process did. */
     boolean exited;
 
-    /** Whether an honest bot waited too long for an update, but on a machine so busy that the server may be innocent. */
+    /** Whether an honest bot waited too long for the server, but on a machine so busy that the server may be innocent. */
     volatile boolean doubtful;
 
     /** Whether the honest bots must get updates. */

@@ -35,7 +35,7 @@ class GameCheckerTest {
     private final List<String> dialled = new ArrayList<>();
     private SmallGame game;
     private boolean restartable = true;
-    private boolean usualRate;
+    private String lastNote = "";
 
     @ParameterizedTest
     @CsvSource({
@@ -78,13 +78,30 @@ class GameCheckerTest {
     @Test
     void aSpeedIsNotJudgedFromWalksInWhichTheBotsStalled() throws IOException {
         transport.every(Duration.ofMillis(1300), () -> {
-            if (usualRate) {
+            if (lastNote.startsWith("inputs at the usual")) {
                 transport.stall(Duration.ofMillis(1100));
             }
         });
 
         assertThat(check(Fault.NONE, "ws", SmallGame.FILE, GameCheck.SPEEDS))
                 .isEqualTo(new Finding(Kind.SKIPPED, "", "this machine was too busy to measure a speed", ""));
+    }
+
+    @Test
+    void aLeaverThatVanishesOnlyWhileTheBotsStallIsNoPass() {
+        transport.every(Duration.ofMillis(1000), () -> {
+            if (lastNote.equals("the third bot left")) {
+                transport.stall(Duration.ofMillis(950));
+            }
+        });
+
+        assertThatThrownBy(() -> check(
+                        Fault.KEEPS_LEAVERS,
+                        "ws",
+                        SmallGame.FILE.replace("linger: 1s", "linger: 3s"),
+                        GameCheck.LEAVES))
+                .isInstanceOf(NoVerdictException.class)
+                .hasMessageContaining("too busy");
     }
 
     @Test
@@ -173,7 +190,7 @@ class GameCheckerTest {
 
                 @Override
                 public void note(String who, String text) {
-                    usualRate = text.startsWith("inputs at the usual");
+                    lastNote = text;
                     lines.add(text);
                 }
             });
