@@ -279,10 +279,14 @@ final class Drafter {
     }
 
     private void saveStart(Inputs inputs, Map<String, Object> lastSaves) {
+        double playing =
+                players.controls == null ? 0 : players.controls.kind().first().time();
         Kind joined = players.announcement()
                 .map(Players.Place::kind)
                 .or(() -> kinds.stream()
-                        .filter(kind -> !kind.sent() && kind.count() == 1)
+                        .filter(kind -> !kind.sent()
+                                && kind.count() == 1
+                                && kind.first().time() <= playing)
                         .findFirst())
                 .orElse(null);
         inputs.start(joined)

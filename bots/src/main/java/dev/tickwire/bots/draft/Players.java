@@ -32,6 +32,7 @@ final class Players {
             boolean isOwn,
             double score) {}
 
+    private static final double ANNOUNCED_WITHIN = 2;
     private static final int FEWEST_ROWS = 5;
     private static final int MOST_ANNOUNCEMENTS = 4;
     private static final int MOST_TRACKS = 24;
@@ -93,8 +94,11 @@ final class Players {
 
     /** Where the server tells the player its own id. */
     Optional<Place> announcement() {
+        // A later message, such as the answer to a goodbye, is none that a join could wait for.
+        double latest = own.isEmpty() ? Double.MAX_VALUE : own.get(0).message().time() + ANNOUNCED_WITHIN;
         return announcements(table)
-                .filter(place -> place.text().equals(ownId))
+                .filter(place ->
+                        place.text().equals(ownId) && place.kind.first().time() < latest)
                 .findFirst()
                 .or(() -> Optional.ofNullable(table)
                         .filter(one -> one.form == Table.Form.ONE

@@ -25,7 +25,7 @@ final class Steering {
     static final List<String> KEYS = List.of("up", "down", "left", "right");
 
     /** The time from an input until the motion shows it is not known, so each of these is tried. */
-    private static final double[] LAGS = {0.04, 0.15, 0.35};
+    private static final double[] LAGS = {0, 0.04, 0.15, 0.35};
 
     private static final double LEAST_STRENGTH = 0.45;
     private static final double EXTREME = 1e15;

@@ -175,6 +175,24 @@ class DrafterTest {
     }
 
     @Test
+    void readsAServerThatAnswersEachInputAndRepeatsTheGoodbye() throws IOException {
+        play.send("{'m':'JOIN','username':'Zelda'}")
+                .receive("{'m':'JOIN','color':3}")
+                .ticks(t -> {
+                    if (t.n() % 7 == 0) {
+                        play.send("{'m':'AT','username':'Zelda','p':[%f,%f]}", t.x(), t.y())
+                                .receive("{'m':'AT','players':{'Zelda':{'p':[%f,%f]}}}", t.x(), t.y());
+                    }
+                })
+                .send("{'m':'LEAVE','username':'Zelda'}")
+                .receive("{'m':'LEAVE','username':'Zelda'}");
+
+        assertThat(play.draft(folder))
+                .contains("until: {m: JOIN}", "save: {me: $name, x: ", "p[0], p[1]: the position")
+                .doesNotContain("until: {m: LEAVE}", "Zelda");
+    }
+
+    @Test
     void findsHowFarAPlayerSees() throws IOException {
         play.ticks(t -> {
             String other = String.format(Locale.ROOT, "{'id':5,'x':%f,'y':%f}", t.otherX(), t.otherY());
