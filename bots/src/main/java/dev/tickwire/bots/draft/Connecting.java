@@ -64,7 +64,10 @@ final class Connecting {
                 .findFirst()
                 .orElse(null);
         earlier = before.stream()
-                .filter(request -> request != matchmaking && !isAnalytics(request) && mayBeLogin(request))
+                // Matchmaking for another socket would make each bot reserve a second place.
+                .filter(request -> matchmaking == null
+                        || !MATCHMAKING.matcher(request.path()).matches())
+                .filter(request -> !isAnalytics(request) && mayBeLogin(request))
                 .toList();
         hasCredentials = Stream.concat(requests.stream(), Stream.of(socket))
                 .anyMatch(entry -> !(entry.request.header("Authorization")

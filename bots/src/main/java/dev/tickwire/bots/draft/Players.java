@@ -243,13 +243,11 @@ final class Players {
                 + Math.min(1, track.size() / 100.0)
                 + (Hint.PLAYERS.fits(each.at.key()) || Hint.ID.fits(each.at.key()) ? 0.5 : 0)
                 + (each.form == Table.Form.ONE ? 0 : 0.25);
-        return new Candidate(
-                each,
-                track,
-                axes,
-                steered,
-                given || (announced && !sendsPosition) || strength > (sendsPosition && !announced ? 0.75 : 0),
-                score);
+        // Another player may follow the inputs along one axis by chance.
+        boolean follows = (sendsPosition && !announced)
+                ? strength > 0.75 && requireNonNull(steered).roles().size() > 1
+                : strength > 0;
+        return new Candidate(each, track, axes, steered, given || (announced && !sendsPosition) || follows, score);
     }
 
     private static Set<String> texts(Stream<Kind> kinds) {

@@ -80,6 +80,17 @@ class DraftTest {
     }
 
     @Test
+    void leavesOutTheMatchmakingOfAnEarlierVisit() throws IOException {
+        String earlier = """
+                {"request": {"method": "POST", "url": "http://127.0.0.1:4000/matchmake/joinOrCreate/arena?again"},
+                 "response": {"status": 200, "content": {"text": "{}"}}},""";
+        Path twice = write(Files.readString(recording("colyseus")).replace("\"entries\":[", "\"entries\":[" + earlier));
+
+        assertThat(Files.readString(twice)).contains("?again");
+        assertThat(Draft.from(twice)).isEqualTo(Draft.from(recording("colyseus")));
+    }
+
+    @Test
     void draftsTheMessagePackExample() throws IOException {
         assertThat(draft("msgpack"))
                 .contains(

@@ -107,6 +107,15 @@ class DrafterTest {
     }
 
     @Test
+    void takesNoOtherPlayerForItselfWhoKeepsStepAlongOneAxis() throws IOException {
+        play.receive("{'c':2,'pid':4}")
+                .ticks(t -> play.send("{'c':3,'x':%f,'y':%f}", t.x(), t.y())
+                        .receive("{'c':4,'pid':2,'x':%f,'y':%f}", t.otherX(), t.x()));
+
+        assertThat(play.draft(folder)).contains("until: {c: 2}", "me: pid", "input: {c: 3, x: $x, y: $y}");
+    }
+
+    @Test
     void readsASocketIoRelayInANamespace() throws IOException {
         Play io = new Play("wss://game.example/rt/?EIO=4&transport=websocket&nick=Ermintrude");
         io.receive("0{'sid':'e1'}")
