@@ -70,6 +70,8 @@ public final class Main {
     public static void main(String[] args) {
         // Netty would otherwise take a stack trace for one buffer in 128, to look for leaks that the tests rule out.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+        // The JDK's TLS, which serves some kinds of key, refuses a name with an underscore. The server needs no name.
+        System.getProperties().putIfAbsent("jdk.tls.server.disableExtensions", "server_name");
         String[] arguments = Environment.arguments(args);
         SecretArguments.register(List.of(arguments));
         // Before anything slow, such as building the parser, in which the process may be killed.

@@ -184,6 +184,10 @@ final class SuiteOptions {
             words.add("--slow");
         }
         words.addAll(targetWords);
+        return rerunLine(words);
+    }
+
+    static String rerunLine(List<String> words) {
         String line = RunInfo.commandLine(words);
         return SecretArguments.mask(words).equals(words)
                 ? line
