@@ -41,6 +41,10 @@ public final class ChildCommand {
     private static final Pattern SHELL_WORD = Pattern.compile("(?s)(?:'[^']*+'|\"[^\"]*+\"|\\\\.|[^\\s;&|])++");
     private static final Pattern SHELL_SYNTAX = Pattern.compile("\"?\\$(?:[@*$\\d]|[A-Z_]+|\\{[A-Z_]+})\"?|\\d?[<>]+");
 
+    /** What a script echoes to its log, and not to a pipe or a file. The log must keep those words. */
+    private static final Pattern MESSAGE =
+            Pattern.compile("((?:^|[;&|])\\s*+echo )[\\w .,:'\"!-]+?(?= *+(?:>&2|;|&&|$))");
+
     private final Secrets omitted = new Secrets();
     private final List<String> shown;
 
@@ -78,7 +82,7 @@ public final class ChildCommand {
 
     private String showScript(String script) {
         StringBuilder text = new StringBuilder();
-        Matcher word = SHELL_WORD.matcher(script);
+        Matcher word = SHELL_WORD.matcher(MESSAGE.matcher(script).replaceAll("$1" + STARS));
         String before = "";
         while (word.find()) {
             String next = word.group();

@@ -49,4 +49,12 @@ class ChildCommandTest {
         assertThat(command.hideIn("bad login: first one, second; in arena")).isEqualTo("bad login: ***, ***; in ***");
         assertThat(Secrets.ALL.hide("arena")).isEqualTo("arena");
     }
+
+    @Test
+    void keepsAScriptsOwnMessagesInItsLog() {
+        ChildCommand command = command("sh¦-c¦echo hunter2 | a.sh || echo no engine >&2");
+
+        assertThat(command.shown().get(2)).doesNotContain("hunter2", "engine");
+        assertThat(command.hideIn("hunter2: no engine")).isEqualTo("***: no engine");
+    }
 }
