@@ -29,5 +29,16 @@
       <artifactId>commons-io</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- Optional too: the modules that read and write messages bring these. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-buffer</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

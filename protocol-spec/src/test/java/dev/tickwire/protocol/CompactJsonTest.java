@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.tickwire.common.json.JsonOutput;
+import dev.tickwire.common.json.JsonScanner;
 import dev.tickwire.protocol.internal.codec.CompactJsonReader;
 import dev.tickwire.protocol.internal.codec.JsonReader;
 import dev.tickwire.protocol.internal.codec.Schema;
 import dev.tickwire.protocol.internal.codec.Structure;
-import dev.tickwire.protocol.json.JsonOutput;
-import dev.tickwire.protocol.json.JsonScanner;
 import dev.tickwire.protocol.support.Codec;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;

@@ -1,12 +1,12 @@
 package dev.tickwire.protocol.support;
 
+import dev.tickwire.common.json.JsonScanner;
 import dev.tickwire.protocol.Encoding;
 import dev.tickwire.protocol.MobPose;
 import dev.tickwire.protocol.ServerMessage;
 import dev.tickwire.protocol.Vec3;
 import dev.tickwire.protocol.internal.codec.FieldType.Scalar;
 import dev.tickwire.protocol.internal.codec.Varints;
-import dev.tickwire.protocol.json.JsonScanner;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;

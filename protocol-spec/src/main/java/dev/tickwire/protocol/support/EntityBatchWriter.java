@@ -1,9 +1,9 @@
 package dev.tickwire.protocol.support;
 
+import dev.tickwire.common.json.JsonOutput;
 import dev.tickwire.protocol.Encoding;
 import dev.tickwire.protocol.ServerMessage;
 import dev.tickwire.protocol.internal.codec.Varints;
-import dev.tickwire.protocol.json.JsonOutput;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 

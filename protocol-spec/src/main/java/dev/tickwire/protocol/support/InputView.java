@@ -1,5 +1,7 @@
 package dev.tickwire.protocol.support;
 
+import dev.tickwire.common.json.JsonOutput;
+import dev.tickwire.common.json.JsonScanner;
 import dev.tickwire.protocol.ClientMessage;
 import dev.tickwire.protocol.Encoding;
 import dev.tickwire.protocol.PlayerPose;
@@ -7,8 +9,6 @@ import dev.tickwire.protocol.Protocol;
 import dev.tickwire.protocol.Vec3;
 import dev.tickwire.protocol.internal.codec.FieldType.Scalar;
 import dev.tickwire.protocol.internal.codec.Varints;
-import dev.tickwire.protocol.json.JsonOutput;
-import dev.tickwire.protocol.json.JsonScanner;
 import io.netty.buffer.ByteBuf;
 import java.util.Objects;
 

@@ -1,5 +1,6 @@
 package dev.tickwire.protocol.support;
 
+import dev.tickwire.common.json.JsonScanner;
 import dev.tickwire.protocol.ClientMessage;
 import dev.tickwire.protocol.Encoding;
 import dev.tickwire.protocol.ObjectPose;
@@ -11,7 +12,6 @@ import dev.tickwire.protocol.internal.codec.FieldType.Scalar;
 import dev.tickwire.protocol.internal.codec.Schema;
 import dev.tickwire.protocol.internal.codec.Structure;
 import dev.tickwire.protocol.internal.codec.Varints;
-import dev.tickwire.protocol.json.JsonScanner;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;

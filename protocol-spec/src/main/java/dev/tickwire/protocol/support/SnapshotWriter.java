@@ -1,5 +1,6 @@
 package dev.tickwire.protocol.support;
 
+import dev.tickwire.common.json.JsonOutput;
 import dev.tickwire.protocol.Encoding;
 import dev.tickwire.protocol.ObjectPose;
 import dev.tickwire.protocol.ServerMessage;
@@ -9,7 +10,6 @@ import dev.tickwire.protocol.internal.codec.JsonWriter;
 import dev.tickwire.protocol.internal.codec.Schema;
 import dev.tickwire.protocol.internal.codec.Structure;
 import dev.tickwire.protocol.internal.codec.Varints;
-import dev.tickwire.protocol.json.JsonOutput;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.tickwire.protocol.internal.codec;
 
+import dev.tickwire.common.json.JsonScanner;
 import dev.tickwire.protocol.Cell;
 import dev.tickwire.protocol.JsonText;
 import dev.tickwire.protocol.Quat;
 import dev.tickwire.protocol.Vec3;
-import dev.tickwire.protocol.json.JsonScanner;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.Collections;

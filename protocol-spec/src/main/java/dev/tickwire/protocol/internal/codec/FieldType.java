@@ -1,6 +1,6 @@
 package dev.tickwire.protocol.internal.codec;
 
-import dev.tickwire.protocol.json.JsonScanner;
+import dev.tickwire.common.json.JsonScanner;
 import java.util.Locale;
 
 /** A type of the schema. */

@@ -3,12 +3,12 @@ package dev.tickwire.protocol.internal.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tickwire.common.Text;
+import dev.tickwire.common.json.JsonOutput;
 import dev.tickwire.protocol.Bytes;
 import dev.tickwire.protocol.Cell;
 import dev.tickwire.protocol.JsonText;
 import dev.tickwire.protocol.Quat;
 import dev.tickwire.protocol.Vec3;
-import dev.tickwire.protocol.json.JsonOutput;
 import io.netty.buffer.ByteBuf;
 import java.util.Base64;
 import java.util.List;

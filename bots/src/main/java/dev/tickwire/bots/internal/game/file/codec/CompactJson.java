@@ -1,6 +1,6 @@
 package dev.tickwire.bots.internal.game.file.codec;
 
-import dev.tickwire.protocol.json.JsonScanner;
+import dev.tickwire.common.json.JsonScanner;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the lists and maps of compact JSON, which most games send, without the cost of a parser for each message. */

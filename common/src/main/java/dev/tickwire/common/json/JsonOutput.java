@@ -1,4 +1,4 @@
-package dev.tickwire.protocol.json;
+package dev.tickwire.common.json;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;

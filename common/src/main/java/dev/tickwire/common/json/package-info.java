@@ -1,2 +1,2 @@
 /** Quick reading and writing of everyday JSON, for Tickwire's own modules. Not API. */
-package dev.tickwire.protocol.json;
+package dev.tickwire.common.json;

@@ -1,4 +1,4 @@
-package dev.tickwire.protocol.json;
+package dev.tickwire.common.json;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
