@@ -49,11 +49,7 @@ final class Cheats {
         }
 
         void saw(double[] position, long now) {
-            if (position.length == last.length) {
-                distance += Math.sqrt(IntStream.range(0, position.length)
-                        .mapToDouble(axis -> Math.pow(position[axis] - last[axis], 2))
-                        .sum());
-            }
+            distance += distance(position, last);
             last = position;
             longestGap = Math.max(longestGap, now - lastLook);
             lastLook = now;
@@ -171,6 +167,13 @@ final class Cheats {
                                 Arrays.toString(rest),
                                 moved,
                                 forged));
+    }
+
+    /** Returns 0 if either position is not known. */
+    static double distance(double[] one, double[] other) {
+        return Math.sqrt(IntStream.range(0, Math.min(one.length, other.length))
+                .mapToDouble(axis -> Math.pow(one[axis] - other[axis], 2))
+                .sum());
     }
 
     private static void requirePositions(Round round) {

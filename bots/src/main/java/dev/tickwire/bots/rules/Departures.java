@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The third goes, and the honest bots must stop seeing it. */
 final class Departures {
     private static final Duration SILENCE = Duration.ofSeconds(60);
+    private static final double NEAR_THE_EDGE = 0.9;
 
     private Departures() {}
 
@@ -61,7 +63,17 @@ final class Departures {
         long deadline = round.thread.now() + allowed.toNanos();
         // A server that removes the player just in time needs a moment to say so.
         long grace = Round.SECOND / 2 + 2 * round.tick;
-        if (round.within(allowed.toNanos() + grace, () -> round.shown(id).isEmpty())) {
+        long wentAt = round.thread.now();
+        AtomicBoolean far = new AtomicBoolean();
+        if (round.within(allowed.toNanos() + grace, () -> {
+            boolean gone = round.shown(id).isEmpty();
+            if (!gone) {
+                // One that vanishes at once has been removed, however far it was.
+                far.set(round.thread.netSince(wentAt) > Round.SECOND && isLeavingRange(round, id));
+            }
+            return gone;
+        })) {
+            Round.require(!far.get(), "after it " + how + ", the third bot went out of the honest bots' range");
             // Time in which the bots were paused is not counted, but the server may have needed it.
             round.doubtful |= round.thread.now() > deadline + grace + Round.SECOND;
             return Finding.PASSED;
@@ -86,6 +98,20 @@ final class Departures {
                     "a player who has gone is no longer shown after " + time,
                     "the honest bots still saw player " + SessionTap.show(id) + " more than " + time + " after it "
                             + how);
+        });
+    }
+
+    /** Whether the server may be about to hide a player from both honest bots, for being far away. */
+    private static boolean isLeavingRange(Round round, Object id) {
+        double range = round.file.state().stream()
+                .flatMapToDouble(rule -> rule.range().stream())
+                .min()
+                .orElse(Double.POSITIVE_INFINITY);
+        return round.honest.stream().allMatch(bot -> {
+            Roster.Entry own = bot.tap.roster.of(bot.tap.me());
+            Roster.Entry other = bot.tap.roster.of(id);
+            return other == null
+                    || (own != null && Cheats.distance(own.position, other.position) > NEAR_THE_EDGE * range);
         });
     }
 

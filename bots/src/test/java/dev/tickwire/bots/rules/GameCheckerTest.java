@@ -35,6 +35,7 @@ class GameCheckerTest {
     private final List<String> dialled = new ArrayList<>();
     private SmallGame game;
     private boolean restartable = true;
+    private double range;
     private String lastNote = "";
 
     @ParameterizedTest
@@ -105,6 +106,15 @@ class GameCheckerTest {
     }
 
     @Test
+    void aLeaverThatDriftsOutOfRangeIsNoPass() throws IOException {
+        range = 12;
+        String file = SmallGame.FILE.replace("linger: 1s", "linger: 8s").replace("ack: seq}", "ack: seq, range: 12}");
+
+        assertThat(check(Fault.KEEPS_LEAVERS, "ws", file, GameCheck.LEAVES).actual())
+                .isEqualTo("after it left, the third bot went out of the honest bots' range");
+    }
+
+    @Test
     void aServerThatStaysDownIsReportedFromTheFirstRound() throws IOException {
         restartable = false;
 
@@ -141,6 +151,7 @@ class GameCheckerTest {
 
     private Finding check(Fault fault, String scheme, String file, GameCheck check) throws IOException {
         game = new SmallGame(fault);
+        game.range = range;
         transport.every(SmallGame.TICK, () -> game.tick());
         transport.listen(wire -> {
             boolean udp = wire.address.url().udp();

@@ -117,6 +117,8 @@ final class SmallGame {
 
         void closed(boolean reset) {
             open = false;
+            // A player that is kept drifts away.
+            dx = 1;
             if (id == 0 || (fault != Fault.KEEPS_LEAVERS && !(reset && fault == Fault.KEEPS_RESET))) {
                 clients.remove(this);
             }
@@ -192,6 +194,9 @@ final class SmallGame {
         }
     }
 
+    /** How far a player sees, or 0 for no limit. */
+    double range;
+
     private final Fault fault;
     private final List<Client> clients = new ArrayList<>();
     private volatile boolean exited;
@@ -233,10 +238,13 @@ final class SmallGame {
         if (fault != Fault.MOVES_ON_EACH_INPUT) {
             players.forEach(Client::step);
         }
-        List<?> shown = players.stream()
-                .map(each -> Map.of("id", each.id, "x", each.x, "y", each.y, "seq", each.seq))
-                .toList();
-        players.forEach(player -> player.send(Map.of("t", "state", "players", shown)));
+        for (Client viewer : players) {
+            List<?> shown = players.stream()
+                    .filter(each -> range == 0 || Math.hypot(each.x - viewer.x, each.y - viewer.y) <= range)
+                    .map(each -> Map.of("id", each.id, "x", each.x, "y", each.y, "seq", each.seq))
+                    .toList();
+            viewer.send(Map.of("t", "state", "players", shown));
+        }
     }
 
     private void exitIf(Fault cause, boolean met) {
