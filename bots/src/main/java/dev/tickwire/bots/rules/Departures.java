@@ -46,9 +46,9 @@ final class Departures {
     }
 
     private static Finding depart(Round round, String how, Duration allowed, Consumer<RuleBot> go) {
-        boolean announced = !round.file.left().isEmpty();
         Round.require(
-                announced || round.file.state().stream().anyMatch(rule -> rule.readsPlayers() && !rule.partial()),
+                !round.file.left().isEmpty()
+                        || round.file.state().stream().anyMatch(rule -> rule.readsPlayers() && !rule.partial()),
                 "the file has neither `left` nor a state rule that lists all players");
         RuleBot bot = round.seenThird();
         Object id = round.thread.call(() -> Objects.requireNonNull(bot.tap.me()));
@@ -65,40 +65,46 @@ final class Departures {
         long grace = Round.SECOND / 2 + 2 * round.tick;
         long wentAt = round.thread.now();
         AtomicBoolean far = new AtomicBoolean();
-        if (round.within(allowed.toNanos() + grace, () -> {
+        boolean inTime = round.within(allowed.toNanos() + grace, () -> {
             boolean gone = round.shown(id).isEmpty();
             if (!gone) {
                 // One that vanishes at once has been removed, however far it was.
                 far.set(round.thread.netSince(wentAt) > Round.SECOND && isLeavingRange(round, id));
             }
             return gone;
-        })) {
+        });
+        Finding found = Finding.PASSED;
+        if (!inTime) {
+            round.settle();
+            // A goodbye in a datagram may have been lost.
+            round.certain = !round.udp;
+            found = round.thread.call(() -> judgeLate(round, id, how, allowed, deadline, unread));
+        }
+        if (found.equals(Finding.PASSED)) {
             Round.require(!far.get(), "after it " + how + ", the third bot went out of the honest bots' range");
             // Time in which the bots were paused is not counted, but the server may have needed it.
             round.doubtful |= round.thread.now() > deadline + grace + Round.SECOND;
-            return Finding.PASSED;
         }
-        round.settle();
-        // A goodbye in a datagram may have been lost.
-        round.certain = !round.udp;
-        return round.thread.call(() -> {
-            List<Roster.Entry> shown = round.shown(id);
-            if (shown.isEmpty()) {
-                return Finding.PASSED;
-            } else if (shown.stream().noneMatch(entry -> entry.shownAt > deadline)) {
-                if (!announced) {
-                    return Finding.skipped("no list of all players came after the third bot " + how);
-                } else if (!unread.isEmpty()) {
-                    throw new NoVerdictException("`left` did not take the third bot away, but no rule took "
-                            + unread.get(0) + ", which has its id. Check `left` in the file");
-                }
+        return found;
+    }
+
+    private static Finding judgeLate(
+            Round round, Object id, String how, Duration allowed, long deadline, List<String> unread) {
+        List<Roster.Entry> shown = round.shown(id);
+        if (shown.isEmpty()) {
+            return Finding.PASSED;
+        } else if (shown.stream().noneMatch(entry -> entry.shownAt > deadline)) {
+            if (round.file.left().isEmpty()) {
+                return Finding.skipped("no list of all players came after the third bot " + how);
+            } else if (!unread.isEmpty()) {
+                throw new NoVerdictException("`left` did not take the third bot away, but no rule took " + unread.get(0)
+                        + ", which has its id. Check `left` in the file");
             }
-            String time = Durations.format(allowed);
-            return Finding.broken(
-                    "a player who has gone is no longer shown after " + time,
-                    "the honest bots still saw player " + SessionTap.show(id) + " more than " + time + " after it "
-                            + how);
-        });
+        }
+        String time = Durations.format(allowed);
+        return Finding.broken(
+                "a player who has gone is no longer shown after " + time,
+                "the honest bots still saw player " + SessionTap.show(id) + " more than " + time + " after it " + how);
     }
 
     /** Whether the server may be about to hide a player from both honest bots, for being far away. */
