@@ -28,6 +28,7 @@ final class Steering {
     private static final double[] LAGS = {0, 0.04, 0.15, 0.35};
 
     private static final double LEAST_STRENGTH = 0.45;
+    private static final double CONVINCING = 0.8;
     private static final double EXTREME = 1e15;
     private static final int FEWEST_SAMPLES = 12;
     private static final int MOST_SAMPLES = 1000;
@@ -86,7 +87,7 @@ final class Steering {
                 roles.add(whole && unsigned && largest < 1024 ? bits(held) : Role.NONE);
                 roles.add(whole && Arrays.stream(values).distinct().count() <= 6 ? code(held) : Role.NONE);
                 // A number that seldom changed fits one of so many forms by chance: allow two standard errors.
-                double byChance = 2 / Math.sqrt(Series.sizesOfChanges(held).length);
+                double byChance = Math.min(CONVINCING, 2 / Math.sqrt(Series.sizesOfChanges(held).length));
                 roles.removeIf(role -> role.strength < byChance);
             }
             roles.add(best);
