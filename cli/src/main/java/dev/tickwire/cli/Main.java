@@ -168,6 +168,8 @@ public final class Main {
         if (error instanceof UnmatchedArgumentException unmatched) {
             // They may be meant for a server.
             List<String> words = new ArrayList<>(unmatched.getUnmatched());
+            // One of our own options, typed with one dash, is no secret.
+            words.removeIf(word -> command.getCommandSpec().optionsMap().containsKey("-" + word));
             if (unmatched.isUnknownOption()) {
                 words.add(0, "program");
             }

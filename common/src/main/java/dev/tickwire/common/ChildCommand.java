@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 public final class ChildCommand {
     private static final String STARS = "***";
 
+    /** A shell and its options, before its script. */
+    private static final int SHELL_WORDS = 8;
+
     /** Subcommands, common values, and the options that Java, Go and game engines spell with one dash. */
     private static final Set<String> ORDINARY =
             Set.of(("run start serve server exec cd dev compose up true false on off "
@@ -29,21 +32,28 @@ public final class ChildCommand {
     private static final String ADDRESS = "(?:localhost|\\d{1,3}(?:\\.\\d{1,3}){3}|\\[?::1?]?|1)?(?::\\d{1,5}){0,2}";
     private static final String SMALL_NUMBER = "\\d{1,3}(?:\\.\\d{1,3})?(?:[kmgKMG%]|m?s)?";
 
-    /** Its login and query are masked by now. A long part of its path may be a token. */
-    private static final String URL = "[\\w+:-]+://(?:\\*{3}@)?[\\w.:\\[\\]-]+(?:/[\\w.-]{0,16}){0,8}(?:\\?\\*{3})?";
+    private static final String HOST_AND_PORT = "(?:[\\w.-]+|\\[[\\p{XDigit}:]+])(?::\\d{1,5})?";
+
+    /** Its login and query are masked by now. A part of its path that is not a short word may be a token. */
+    private static final String URL =
+            "[\\w+:-]+://(?:\\*{3}@)?" + HOST_AND_PORT + "(?:/(?:[a-z_.-]{0,12}|v?\\d{1,2})){0,8}(?:\\?\\*{3})?";
 
     private static final Pattern HARMLESS =
             Pattern.compile(String.join("|", ADDRESS, SMALL_NUMBER, URL, "['\"]?\\*{3}['\"]?"));
     private static final Pattern FILE_NAME = Pattern.compile(
             "[\\w~./-]+\\.(?:[cm]?js|ts|py|jar|java|go|rb|sh|dll|exe|json|ya?ml|toml|conf|cfg|ini|pem|log)");
     private static final Pattern CLASS_NAME = Pattern.compile("(?:[a-z]+\\.){2,9}[A-Z][a-zA-Z]+");
-    private static final Pattern SHELL = Pattern.compile("(?:.*/)?(?:ba|da|a|z)?sh -[a-z]*c");
+    private static final Pattern SHELL =
+            Pattern.compile("(?s)(?:.*[/ ])?(?:ba|da|a|z)?sh (?:[-+][\\w-]+ |pipefail )*-[a-z]*c");
     private static final Pattern SHELL_WORD = Pattern.compile("(?s)(?:'[^']*+'|\"[^\"]*+\"|\\\\.|[^\\s;&|])++");
     private static final Pattern SHELL_SYNTAX = Pattern.compile("\"?\\$(?:[@*$\\d]|[A-Z_]+|\\{[A-Z_]+})\"?|\\d?[<>]+");
 
     /** What a script echoes to its log, and not to a pipe or a file. The log must keep those words. */
     private static final Pattern MESSAGE =
             Pattern.compile("((?:^|[;&|])\\s*+echo )[\\w .,:'\"!-]+?(?= *+(?:>&2|;|&&|$))");
+
+    /** What is echoed in such a group may be a program's input. */
+    private static final Pattern REDIRECTED_GROUP = Pattern.compile("(?:[)}]|done|fi)\\s*+(?:\\|(?!\\|)|>(?!&2))");
 
     private final Secrets omitted = new Secrets();
     private final List<String> shown;
@@ -69,9 +79,8 @@ public final class ChildCommand {
             if (at == 0 && !word.matches("(?s).*[\\s=].*")) {
                 all.add(word);
             } else if (at == 0
-                    || (at > 1
-                            && SHELL.matcher(words.get(at - 2) + " " + words.get(at - 1))
-                                    .matches())) {
+                    || SHELL.matcher(String.join(" ", words.subList(Math.max(0, at - SHELL_WORDS), at)))
+                            .matches()) {
                 all.add(showScript(word));
             } else {
                 all.add(showWord(words.get(at - 1), word));
@@ -82,7 +91,10 @@ public final class ChildCommand {
 
     private String showScript(String script) {
         StringBuilder text = new StringBuilder();
-        Matcher word = SHELL_WORD.matcher(MESSAGE.matcher(script).replaceAll("$1" + STARS));
+        Matcher word = SHELL_WORD.matcher(
+                REDIRECTED_GROUP.matcher(script).find()
+                        ? script
+                        : MESSAGE.matcher(script).replaceAll("$1" + STARS));
         String before = "";
         while (word.find()) {
             String next = word.group();

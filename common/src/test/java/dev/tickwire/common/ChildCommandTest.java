@@ -24,6 +24,8 @@ class ChildCommandTest {
             env¦DB=hunter2¦sh¦a.sh                => env¦DB=***¦sh¦a.sh
             cmd¦db://u:p@h/x?a=b¦https://h/hook/0123456789abcdefghij => cmd¦db://***@h/x?***¦***
             sh¦-c¦A=b ./a.sh -p 'c run d' -pe; exec sh "$@" => sh¦-c¦A=*** ./a.sh -p *** -p***; exec sh "$@"
+            cmd¦socks5://h:1080:me:hunter2¦https://h/hook/T0k3n¦ws://[::1]:80/v1/game => cmd¦***¦***¦ws://[::1]:80/v1/game
+            bash¦-e¦-o¦pipefail¦-c¦./a.sh -p hunter2 => bash¦-e¦-o¦***¦-c¦./a.sh -p ***
             ./a.sh -p hunter2 {port}              => ./a.sh -p *** {port}
             """)
     void leavesOutWhatCouldBeASecret(String words, String shown) {
@@ -48,6 +50,13 @@ class ChildCommandTest {
 
         assertThat(command.hideIn("bad login: first one, second; in arena")).isEqualTo("bad login: ***, ***; in ***");
         assertThat(Secrets.ALL.hide("arena")).isEqualTo("arena");
+    }
+
+    @Test
+    void hidesWhatAGroupEchoesToAProgram() {
+        ChildCommand command = command("sh¦-c¦(echo admin; echo hunter2; cat) | a.sh");
+
+        assertThat(command.hideIn("read hunter2")).isEqualTo("read ***");
     }
 
     @Test

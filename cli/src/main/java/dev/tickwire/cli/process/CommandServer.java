@@ -79,7 +79,7 @@ final class CommandServer implements MeasuredServer {
     @Override
     public Optional<Cause> revive() {
         Optional<Cause> death = Optional.ofNullable(process.child().exitStatus())
-                .map(status -> ExitDiagnosis.of(status, process.log()));
+                .map(status -> ExitDiagnosis.of(status, process.child().log(), process.log()));
         if (death.isPresent()) {
             process.crashAndRestart();
             awaitReady();

@@ -15,6 +15,11 @@ public final class ExitDiagnosis {
     private ExitDiagnosis() {}
 
     public static Cause of(long exitStatus, String log) {
+        return of(exitStatus, log, log);
+    }
+
+    /** Reads the log as it was printed, and quotes it only as it may be shown. */
+    static Cause of(long exitStatus, String log, String shownLog) {
         if (exitStatus == KILLED || OUT_OF_MEMORY.matcher(log).find()) {
             String how = exitStatus == KILLED
                     ? "was killed, as the kernel does when memory runs out."
@@ -22,7 +27,8 @@ public final class ExitDiagnosis {
             return new Cause(Bottleneck.SERVER_MEMORY, "the server " + how);
         }
         return new Cause(
-                Bottleneck.UNKNOWN, "the server exited with status " + exitStatus + " after " + lastLine(log) + ".");
+                Bottleneck.UNKNOWN,
+                "the server exited with status " + exitStatus + " after " + lastLine(shownLog) + ".");
     }
 
     public static String lastLine(String log) {

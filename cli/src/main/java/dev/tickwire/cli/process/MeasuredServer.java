@@ -52,14 +52,15 @@ public interface MeasuredServer extends AutoCloseable {
                 .join();
     }
 
+    /** The bots may reach any address of a name, so all of them must be here. */
     static boolean isOnThisMachine(Endpoint url) {
+        List<InetAddress> addresses = addressesOf(url);
+        return !addresses.isEmpty() && addresses.stream().allMatch(MeasuredServer::isOwn);
+    }
+
+    private static boolean isOwn(InetAddress address) {
         try {
-            for (InetAddress address : addressesOf(url)) {
-                if (address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null) {
-                    return true;
-                }
-            }
-            return false;
+            return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
         } catch (IOException e) {
             return false;
         }

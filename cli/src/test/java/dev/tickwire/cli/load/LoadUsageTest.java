@@ -20,6 +20,7 @@ class LoadUsageTest {
     @CsvSource(delimiter = '|', textBlock = """
             load --url ftp://127.0.0.1:7777          | tcp://
             load areena                              | arena
+            load -players 4                          | '-players'
             load --players 0                         | Give 1 to
             load --room-size 2000                    | Give 1 to 1024
             load --duration 30                       | no unit

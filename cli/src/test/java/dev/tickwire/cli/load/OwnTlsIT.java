@@ -25,7 +25,7 @@ class OwnTlsIT {
                 new Launched(folder, BuiltJar.command("serve", "--port=0", "--cert=c.pem", "--key=k.pem"))) {
             String port = server.awaitOutput("tls://127\\.0\\.0\\.1:(\\d+) ").group(1);
             List<String> command = BuiltJar.command(
-                    "bots", "--url=tls://my_game.localhost:" + port, "--ca=../c.pem", "--players=1", "--duration=1s");
+                    "bots", "--url=tls://my_game.localhost:" + port, "--ca=../c.pem", "--players=1", "--duration=10s");
             try (Launched bots = new Launched(folder.resolve("bots"), command)) {
                 assertThat(bots.exitStatus()).as(bots.output()).isZero();
                 assertThat(bots.output()).contains("1 of 1 bots joined");
