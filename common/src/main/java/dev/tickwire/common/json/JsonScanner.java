@@ -38,6 +38,9 @@ public final class JsonScanner {
     private int end;
     private boolean matches;
 
+    /** How many digits followed the point of the last number. */
+    private int places;
+
     private JsonScanner() {}
 
     /** Returns this thread's scanner, at the start of a copy of the payload. */
@@ -150,12 +153,7 @@ public final class JsonScanner {
     public float f32() {
         int start = at;
         boolean negative = skip('-');
-        long digits = wholePart();
-        int point = at;
-        if (skip('.')) {
-            digits = digitsAfter(digits);
-        }
-        int places = Math.max(0, at - point - 1);
+        long digits = significand();
         boolean plain = !skipExponent() && at - start <= Decimals.MAX_DIGITS;
         float size = plain ? Decimals.toFloat(digits, places) : Float.NaN;
         if (!Float.isNaN(size)) {
@@ -200,17 +198,12 @@ public final class JsonScanner {
     private Object number() {
         int start = at;
         boolean negative = skip('-');
-        long digits = wholePart();
-        int point = at;
-        if (skip('.')) {
-            digits = digitsAfter(digits);
-        }
-        int places = Math.max(0, at - point - 1);
-        boolean plain = !skipExponent() && at - start <= Decimals.MAX_DIGITS;
-        if (at == point) {
+        long digits = significand();
+        boolean scaled = skipExponent();
+        if (places == 0 && !scaled) {
             require(at - start <= MAX_INTEGER_DIGITS);
             return negative ? -digits : digits;
-        } else if (plain) {
+        } else if (!scaled && at - start <= Decimals.MAX_DIGITS) {
             double size = Decimals.toDouble(digits, places);
             return negative ? -size : size;
         }
@@ -262,10 +255,7 @@ public final class JsonScanner {
             expect('"');
         } else if (!skip("true") && !skip("false") && !skip("null")) {
             skip('-');
-            wholePart();
-            if (skip('.')) {
-                digitsAfter(0);
-            }
+            significand();
             skipExponent();
         }
     }
@@ -284,6 +274,17 @@ public final class JsonScanner {
             digitsAfter(0);
         }
         return found;
+    }
+
+    /** Returns a number's digits without its point, and sets {@link #places}. */
+    private long significand() {
+        long digits = wholePart();
+        int point = at;
+        if (skip('.')) {
+            digits = digitsAfter(digits);
+        }
+        places = Math.max(0, at - point - 1);
+        return digits;
     }
 
     private long wholePart() {
