@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param minPlayers fewer are a fail
  * @param machines how many machines shared the players; null for one
  * @param dialect the game's name; null for the Tickwire protocol
- * @param networks each group that was on a simulated network, with that network in words; null for none
+ * @param networks each group that was on a simulated network, with that network in words; null if the file
+ *     records neither this nor the game
  */
 public record Setup(
         String scenario,
@@ -44,9 +45,18 @@ public record Setup(
 
     /** Returns the load in words, such as {@code arena over tcp, rooms of 16}. */
     public String load() {
-        return scenario + (dialect == null ? "" : " (" + dialect + ")") + " over " + String.join(", ", wires)
-                + ", rooms of " + roomSize
-                + (networks == null ? "" : ", " + networks)
+        return load(
+                dialect == null ? "" : " (" + dialect + ")",
+                networks == null || networks.isEmpty() ? "" : ", " + networks);
+    }
+
+    /** Returns the load without its game and networks. */
+    public String plainLoad() {
+        return load("", "");
+    }
+
+    private String load(String game, String onNetworks) {
+        return scenario + game + " over " + String.join(", ", wires) + ", rooms of " + roomSize + onNetworks
                 + (gates.isEmpty() ? "" : ", gates " + String.join(" ", gates));
     }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Two capacity searches side by side. An "at least" figure is a lower bound: it can prove a fall from it, but not a fall to it. */
@@ -27,7 +28,7 @@ final class CapacitySheet {
             int players,
             boolean atLeast,
             String limitedBy,
-            String load,
+            Optional<Setup> setup,
             String server,
             String reason,
             NavigableMap<Integer, Step> passing) {
@@ -55,7 +56,7 @@ final class CapacitySheet {
                     json.path("players").asInt(),
                     json.path("atLeast").asBoolean(),
                     json.path("limitedBy").asText("unknown"),
-                    setup.map(Setup::load).orElse("unknown"),
+                    setup,
                     setup.map(known -> known.server() + "; " + known.serverCores()
                                     + (known.sameMachine() ? "; " + machine : ""))
                             .orElse("unknown"),
@@ -85,7 +86,7 @@ final class CapacitySheet {
         sheet.verdicts(base.verdict, now.verdict);
         sheet.fact("players", base.answer(), now.answer());
         sheet.fact("limited by", base.limitedBy, now.limitedBy);
-        sheet.condition("the load", base.load, now.load);
+        compareLoads(sheet, base.setup, now.setup);
         sheet.circumstance("the server", base.server, now.server);
         if (!base.passing.isEmpty() && !now.passing.isEmpty()) {
             sheet.condition("the delay measured", base.inputDelay(), now.inputDelay());
@@ -98,6 +99,17 @@ final class CapacitySheet {
         atEqualLoad(sheet, base, now);
         charts(sheet, base, now);
         return sheet;
+    }
+
+    private static void compareLoads(Sheet sheet, Optional<Setup> base, Optional<Setup> now) {
+        boolean recorded = Stream.of(base, now)
+                .allMatch(setup -> setup.map(Setup::networks).isPresent());
+        Function<Setup, String> load = recorded ? Setup::load : Setup::plainLoad;
+        sheet.condition(
+                "the load", base.map(load).orElse("unknown"), now.map(load).orElse("unknown"));
+        if (!recorded) {
+            sheet.warnings.add("A search does not record its game and its networks, so check that they were the same.");
+        }
     }
 
     private static double cost(StoredResult stored) {

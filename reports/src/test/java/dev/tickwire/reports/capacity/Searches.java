@@ -79,7 +79,7 @@ public final class Searches {
                         minPlayers,
                         null,
                         null,
-                        null),
+                        ""),
                 new Finding(
                         players,
                         atLeast,

@@ -109,7 +109,7 @@ class RunComparisonTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"crafty,, (crafty)", ", players on mobile, players on mobile"})
+    @CsvSource({"crafty,'', (crafty)", ", players on mobile, players on mobile"})
     void searchesOfAnotherGameOrNetworkGetNoVerdict(String dialect, String networks, String difference) {
         CapacityResult search = Searches.found(2000, Bottleneck.SERVER_CPU, 250, 0);
 
@@ -117,6 +117,16 @@ class RunComparisonTest {
 
         assertThat(comparison.verdict()).isEqualTo(Verdict.INVALID);
         assertThat(comparison.summary()).contains("Not comparable", difference);
+    }
+
+    @Test
+    void aSearchThatDoesNotRecordItsGameIsComparedWithAWarning() {
+        CapacityResult search = Searches.found(2000, Bottleneck.SERVER_CPU, 250, 0);
+
+        RunComparison comparison = compare(Searches.under(search, null, null), Searches.under(search, "crafty", ""));
+
+        assertThat(comparison.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(comparison.summary()).contains("does not record its game");
     }
 
     @ParameterizedTest

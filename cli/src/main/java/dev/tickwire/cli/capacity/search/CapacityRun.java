@@ -141,7 +141,7 @@ public final class CapacityRun {
                 wishes.minPlayers(),
                 machines,
                 dialect,
-                networks.isEmpty() ? null : String.join(", ", networks));
+                String.join(", ", networks));
         return new CapacityResult(info, setup, finding, elapsed().toMillis(), wishes.fleet());
     }
 
