@@ -281,13 +281,15 @@ class SqliteStoreTest {
         SqliteStore store = SqliteStore.open(folder);
         Path copy = Files.createDirectory(folder.resolve("copy"));
         var backedUp = new AtomicBoolean();
-        store.write(cells(HOME, layer(1, 100))).join();
+        var firstCommit = new CompletableFuture<Void>();
         CompletableFuture<Void> building = CompletableFuture.runAsync(() -> {
             for (int commit = 0; !backedUp.get(); commit++) {
-                store.write(cells(HOME, layer(commit % 200, 100))).join();
+                store.write(cells(HOME, layer(1 + commit % 200, 100))).join();
+                firstCommit.complete(null);
             }
         });
         try {
+            CompletableFuture.anyOf(firstCommit, building).join();
             store.backUpTo(copy.resolve("worlds.db"));
         } finally {
             backedUp.set(true);
