@@ -1,20 +1,11 @@
 // The conformance suite speaks no TLS, so the reference server stands in.
 
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
+import { cert, key, noOpenssl } from '../support/certificate.js';
 import { next, playerIn } from '../support/players.js';
-import { noJar, skipUnless, startServer, temporaryFolder } from '../support/processes.js';
-
-const folder = temporaryFolder();
-const [cert, key] = [join(folder, 'cert.pem'), join(folder, 'key.pem')];
-const request = 'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-const noOpenssl = skipUnless(
-  spawnSync('openssl', [...request.split(' '), '-out', cert, '-keyout', key]).status === 0,
-  'openssl is missing',
-);
+import { noJar, startServer } from '../support/processes.js';
 
 describe('the Node.js client over TLS', { skip: noJar || noOpenssl, timeout: 120_000 }, () => {
   let server;

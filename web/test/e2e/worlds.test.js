@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { after, afterEach, before, describe, test } from 'node:test';
+import { createServer as createTlsServer } from 'node:tls';
+import { cert, key, noOpenssl } from '../support/certificate.js';
 import { launch, noChromium } from '../support/chromium.js';
 import { openPlayPage } from '../support/play-page.js';
 import { next, playerIn } from '../support/players.js';
@@ -41,6 +44,21 @@ describe(
     const BESIDE_THE_PLAYER = [640 + 32, 360];
     const landAppears = () => eventually('land', async () => (await page.colourAt(...BESIDE_THE_PLAYER))[1] > 80);
 
+    /** Passes each client of a listener on to the game's port, and counts the WebSockets among them. */
+    async function forwardToServer(t, listener, event) {
+      const forwarded = { port: 0, upgrades: 0 };
+      listener.on(event, (client) => {
+        const upstream = connect(Number(new URL(server.url).port), '127.0.0.1');
+        client.on('data', (bytes) => (forwarded.upgrades += Number(/upgrade: websocket/i.test(bytes))));
+        client.pipe(upstream).pipe(client);
+        for (const end of [client, upstream])
+          end.on('error', () => [client, upstream].forEach((each) => each.destroy()));
+      });
+      t.after(() => listener.close());
+      await once(listener.listen(0, '127.0.0.1'), 'listening');
+      return Object.assign(forwarded, { port: listener.address().port });
+    }
+
     test('Create makes a private world or says that the name is taken, and the game shows what is saved', async () => {
       bo = await playerIn(server.url, 'bo', { code: '#TAKEN', world: {} });
       page = await open();
@@ -66,26 +84,29 @@ describe(
     });
 
     test('Enter follows an invitation through a mapped port, and a second tab plays beside the first', async (t) => {
-      let upgrades = 0;
-      const mapping = createServer((client) => {
-        const upstream = connect(Number(new URL(server.url).port), '127.0.0.1');
-        client.on('data', (bytes) => (upgrades += Number(/upgrade: websocket/i.test(bytes))));
-        client.pipe(upstream).pipe(client);
-        for (const end of [client, upstream])
-          end.on('error', () => [client, upstream].forEach((each) => each.destroy()));
-      }).listen(0, '127.0.0.1');
-      t.after(() => mapping.close());
-      await once(mapping, 'listening');
+      const mapping = await forwardToServer(t, createServer(), 'connection');
       bo = await playerIn(server.url, 'bo', { world: { persistent: true } });
 
       for (const players of [2, 3]) {
-        page = await open(`http://127.0.0.1:${mapping.address().port}/play/?room=${bo.room.code}`);
+        page = await open(`http://127.0.0.1:${mapping.port}/play/?room=${bo.room.code}`);
         await page.fill('#name', 'ana');
         if (players === 2) await assertFitsBothWidths(page, 'lobby-invitation', LOBBY);
         await page.press('#name', 'Enter');
         await page.locator('#player-count').getByText(`${players} / 16`).waitFor();
       }
-      assert.ok(upgrades >= 2);
+      assert.ok(mapping.upgrades >= 2);
+    });
+
+    test('plays through a proxy that ends TLS', { skip: noOpenssl }, async (t) => {
+      const tls = createTlsServer({ cert: readFileSync(cert), key: readFileSync(key) });
+      const proxy = await forwardToServer(t, tls, 'secureConnection');
+
+      page = await openPlayPage(browser, `https://127.0.0.1:${proxy.port}/`, { ignoreHTTPSErrors: true });
+      t.after(() => page.close());
+      await page.enter('ana', 'secure', 'Create');
+
+      assert.equal(await page.textContent('#room-code'), '#SECURE');
+      assert.ok(proxy.upgrades >= 1);
     });
 
     test('keeps chat that was not sent, and takes keys by their place', async () => {

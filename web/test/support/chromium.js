@@ -30,7 +30,7 @@ export async function newPage(browser, options = {}) {
   page.on('console', (message) => /Content Security Policy/.test(message.text()) && problems.push(message.text()));
   page.on(
     'request',
-    (request) => /^(http:\/\/127\.0\.0\.1:|file:|data:)/.test(request.url()) || problems.push(request.url()),
+    (request) => /^(https?:\/\/127\.0\.0\.1:|file:|data:)/.test(request.url()) || problems.push(request.url()),
   );
   return Object.assign(page, { problems });
 }
