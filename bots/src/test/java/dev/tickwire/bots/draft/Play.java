@@ -34,6 +34,7 @@ final class Play {
     };
 
     final Entry socket = new Entry();
+    int ticksPerMove = 14;
     private final List<Entry> requests = new ArrayList<>();
     private double now = START;
 
@@ -77,7 +78,7 @@ final class Play {
         double y = 80;
         double start = Math.max(now, socket.start) + 0.1;
         for (int n = 1; n <= 300; n++) {
-            int[] move = MOVES[n / 14 % MOVES.length];
+            int[] move = MOVES[n / ticksPerMove % MOVES.length];
             now = start + n * 0.05;
             each.accept(new Tick(
                     n,
@@ -85,7 +86,7 @@ final class Play {
                     y,
                     move[0],
                     move[1],
-                    n == 1 || n % 14 == 0,
+                    n == 1 || n % ticksPerMove == 0,
                     200 + 30 * Math.cos(n / 20.0),
                     90 + 30 * Math.sin(n / 20.0)));
             x += 2.5 * move[0];

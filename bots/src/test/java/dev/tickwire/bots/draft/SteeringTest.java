@@ -77,6 +77,14 @@ class SteeringTest {
     }
 
     @Test
+    void findsADirectionThatSeldomChanged() throws IOException {
+        play.ticksPerMove = 76;
+
+        assertThat(play.withInput(folder, t -> play.send("{'o':'go','u':%d,'w':%d}", 100 * t.dx(), 100 * t.dy())))
+                .contains("input: {o: go, u: \"$(round(dx * 100))\", w: \"$(round(dy * 100))\"}");
+    }
+
+    @Test
     void findsADirectionThatIsSometimesTheLargestNumber() throws IOException {
         assertThat(play.withInput(folder, t -> {
                     double far = t.turned() ? Double.MAX_VALUE : 200;

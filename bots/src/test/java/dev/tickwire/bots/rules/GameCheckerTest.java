@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,6 +102,23 @@ class GameCheckerTest {
                         "ws",
                         SmallGame.FILE.replace("linger: 1s", "linger: 3s"),
                         GameCheck.LEAVES))
+                .isInstanceOf(NoVerdictException.class)
+                .hasMessageContaining("too busy");
+    }
+
+    @Test
+    void aLeaverThatVanishesInAStallAfterItsTimeIsNoPass() {
+        AtomicInteger ticksSinceItLeft = new AtomicInteger();
+        transport.every(SmallGame.TICK, () -> {
+            if (!lastNote.equals("the third bot left")) {
+                ticksSinceItLeft.set(0);
+            } else if (ticksSinceItLeft.incrementAndGet() == 36) {
+                // Just after the time allowed, and until the game drops the leaver for its silence.
+                transport.stall(Duration.ofMillis(8500));
+            }
+        });
+
+        assertThatThrownBy(() -> check(Fault.KEEPS_LEAVERS, "ws", SmallGame.FILE, GameCheck.LEAVES))
                 .isInstanceOf(NoVerdictException.class)
                 .hasMessageContaining("too busy");
     }

@@ -52,9 +52,12 @@ public interface MeasuredServer extends AutoCloseable {
                 .join();
     }
 
-    /** The bots may reach any address of a name, so all of them must be here. */
     static boolean isOnThisMachine(Endpoint url) {
-        List<InetAddress> addresses = addressesOf(url);
+        return areOnThisMachine(addressesOf(url));
+    }
+
+    /** The bots may reach any address of a name, so all of them must be here. */
+    static boolean areOnThisMachine(List<InetAddress> addresses) {
         return !addresses.isEmpty() && addresses.stream().allMatch(MeasuredServer::isOwn);
     }
 
