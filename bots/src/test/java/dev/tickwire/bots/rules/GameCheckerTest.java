@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,8 @@ class GameCheckerTest {
     private final List<String> dialled = new ArrayList<>();
     private SmallGame game;
     private boolean restartable = true;
+    private boolean ticking = true;
+    private BiConsumer<String, Runnable> onMessage = (message, read) -> read.run();
     private double range;
     private String lastNote = "";
 
@@ -133,6 +136,31 @@ class GameCheckerTest {
     }
 
     @Test
+    void anInputThatAStarvedServerReadsLateIsNotHiddenByTheNext() throws IOException {
+        // The server stands still from the wrong input on, and then sends an update before it reads.
+        List<Runnable> unread = new ArrayList<>();
+        onMessage = (message, read) -> {
+            if (ticking && message.contains("\"seq\":null")) {
+                ticking = false;
+                transport.after(Duration.ofMillis(300), () -> game.tick());
+                transport.after(Duration.ofMillis(340), () -> {
+                    ticking = true;
+                    unread.forEach(Runnable::run);
+                    unread.clear();
+                });
+            }
+            if (ticking) {
+                read.run();
+            } else {
+                unread.add(read);
+            }
+        };
+        Fault fault = Fault.EXITS_A_TICK_AFTER_NULL_SEQ;
+
+        assertThat(check(fault, "udp", SmallGame.FILE, fault.check).actual()).contains(fault.text);
+    }
+
+    @Test
     void aServerThatStaysDownIsReportedFromTheFirstRound() throws IOException {
         restartable = false;
 
@@ -170,7 +198,11 @@ class GameCheckerTest {
     private Finding check(Fault fault, String scheme, String file, GameCheck check) throws IOException {
         game = new SmallGame(fault);
         game.range = range;
-        transport.every(SmallGame.TICK, () -> game.tick());
+        transport.every(SmallGame.TICK, () -> {
+            if (ticking) {
+                game.tick();
+            }
+        });
         transport.listen(wire -> {
             boolean udp = wire.address.url().udp();
             dialled.add(wire.address.url().host());
@@ -178,7 +210,7 @@ class GameCheckerTest {
             return new SimulatedTransport.Peer() {
                 @Override
                 public void received(String message) {
-                    client.received(message);
+                    onMessage.accept(message, () -> client.received(message));
                 }
 
                 @Override
